@@ -1,0 +1,45 @@
+package dev.braid.core;
+
+import dev.braid.core.schema.Identifiers;
+import dev.braid.core.schema.TableName;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** No stream has the name that was asked for. */
+public final class UnknownStreamException extends BraidException {
+  private static final long serialVersionUID = 1;
+
+  private UnknownStreamException(String message) {
+    super(message);
+  }
+
+  /** Nothing has this name. */
+  public static UnknownStreamException among(TableName name, List<TableName> streams) {
+    String known =
+        streams.stream().limit(20).map(TableName::toString).collect(Collectors.joining(", "));
+    return new UnknownStreamException(
+        "There is no stream named "
+            + name
+            + ". "
+            + (streams.isEmpty()
+                ? "This database has none yet."
+                : "This database has: " + known + ".")
+            + " Make one with CREATE CDC "
+            + Identifiers.quote(name.name())
+            + " ON <table>.");
+  }
+
+  /** The name is a table's, whose CDC object is given if it has one. */
+  public static UnknownStreamException table(TableName table, @Nullable TableName stream) {
+    return new UnknownStreamException(
+        stream != null
+            ? table + " is a table. Read its stream, " + stream + "."
+            : table
+                + " is a table with no CDC. Run CREATE CDC "
+                + Identifiers.quote(table.name() + "_CDC")
+                + " ON "
+                + table.sql()
+                + ", and read that stream.");
+  }
+}

@@ -1,0 +1,223 @@
+package dev.braid.core.event;
+
+import com.google.common.hash.Hashing;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Operation;
+import dev.braid.core.Origin;
+import dev.braid.core.Row;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.schema.Cells;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** An event that points into an {@link EventBody}. The array must never change. */
+public final class PackedEvent implements ChangeEvent {
+  /** About what this object and a reference to it take on the heap. */
+  private static final int OVERHEAD = 64;
+
+  private final EventShape shape;
+  private final String partitionId;
+  private final long timestamp;
+  private final long lsn;
+  private final byte[] bytes;
+  private final int offset;
+  private final int length;
+
+  public PackedEvent(
+      EventShape shape,
+      String partitionId,
+      long timestamp,
+      long lsn,
+      byte[] bytes,
+      int offset,
+      int length) {
+    this.shape = shape;
+    this.partitionId = partitionId;
+    this.timestamp = timestamp;
+    this.lsn = lsn;
+    this.bytes = bytes;
+    this.offset = offset;
+    this.length = length;
+  }
+
+  public EventShape shape() {
+    return shape;
+  }
+
+  /**
+   * The bytes of heap that holding this event costs, if its neighbours in the array are held too.
+   */
+  public int weight() {
+    return length + OVERHEAD;
+  }
+
+  /** This event in an array of its own, so that holding it does not hold its neighbours. */
+  public PackedEvent detach() {
+    return length == bytes.length ? this : copy();
+  }
+
+  /** This event, marked as late. */
+  public PackedEvent late() {
+    PackedEvent late = copy();
+    late.bytes[0] |= (byte) EventBody.LATE;
+    return late;
+  }
+
+  private PackedEvent copy() {
+    return new PackedEvent(
+        shape,
+        partitionId,
+        timestamp,
+        lsn,
+        Arrays.copyOfRange(bytes, offset, offset + length),
+        0,
+        length);
+  }
+
+  public void writeBody(ByteSink out) {
+    out.put(bytes, offset, length);
+  }
+
+  /** Equal for all changes of a row, and seldom for two rows. */
+  public long keyHash() {
+    long hash = shape.schema.table().hashCode();
+    ByteCursor in = new ByteCursor(bytes, anyImage());
+    for (int cell = 0, left = shape.keyCells.length; left > 0; cell++) {
+      int start = in.position();
+      Cells.skip(in);
+      if (shape.schema.columns().get(cell).isKey()) {
+        left--;
+        for (int i = start; i < in.position(); i++) {
+          hash = (Long.rotateLeft(hash, 23) ^ bytes[i]) * 0x9E3779B97F4A7C15L;
+        }
+      }
+    }
+    return hash;
+  }
+
+  @Override
+  public TableSchema schema() {
+    return shape.schema;
+  }
+
+  @Override
+  public Operation operation() {
+    return EventBody.operation(bytes[offset]);
+  }
+
+  @Override
+  public Origin origin() {
+    return EventBody.origin(bytes[offset]);
+  }
+
+  @Override
+  public boolean isLate() {
+    return (bytes[offset] & EventBody.LATE) != 0;
+  }
+
+  @Override
+  public Row key() {
+    return keyRow();
+  }
+
+  private PackedRow keyRow() {
+    return new PackedRow(shape, bytes, anyImage())
+        .only(cell -> shape.schema.columns().get(cell).isKey());
+  }
+
+  @Override
+  public @Nullable Row before() {
+    ByteCursor in = images();
+    return shape.pre && in.count() > 0 ? new PackedRow(shape, bytes, in.position()) : null;
+  }
+
+  @Override
+  public @Nullable Row after() {
+    return shape.post ? afterImage() : null;
+  }
+
+  @Override
+  public @Nullable Row changed() {
+    PackedRow after = shape.change ? afterImage() : null;
+    return after == null
+        ? null
+        : after.only(
+            cell ->
+                (bytes[offset + 1 + cell / 8] >> (cell % 8) & 1) != 0
+                    && !shape.schema.columns().get(cell).isKey());
+  }
+
+  private @Nullable PackedRow afterImage() {
+    ByteCursor in = images();
+    in.skip(in.count());
+    return in.position() == offset + length ? null : new PackedRow(shape, bytes, in.position());
+  }
+
+  /** Where the first image starts: the before image, or with none the after image. */
+  private int anyImage() {
+    ByteCursor in = images();
+    in.count();
+    return in.position();
+  }
+
+  private ByteCursor images() {
+    return new ByteCursor(bytes, offset + 1 + EventBody.changedLength(shape.types.length));
+  }
+
+  @Override
+  public Hlc timestamp() {
+    return new Hlc(timestamp);
+  }
+
+  @Override
+  public long version() {
+    return timestamp;
+  }
+
+  @Override
+  public long lsn() {
+    return lsn;
+  }
+
+  @Override
+  public String partitionId() {
+    return partitionId;
+  }
+
+  /** A row changes at most once at a timestamp, so the timestamp and the row name the change. */
+  @Override
+  public String id() {
+    ByteSink row = new ByteSink(64);
+    row.putText(table());
+    row.put(origin() == Origin.SNAPSHOT ? 1 : 0);
+    int[] cells = Cells.offsets(bytes, anyImage(), shape.types.length);
+    for (int cell : shape.keyCells) {
+      row.put(bytes, cells[cell], cells[cell + 1] - cells[cell]);
+    }
+    return HexFormat.of().toHexDigits(timestamp)
+        + "-"
+        + Hashing.murmur3_128().hashBytes(row.array(), 0, row.size());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PackedEvent that
+        && timestamp == that.timestamp
+        && id().equals(that.id());
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(timestamp * 31 + keyHash());
+  }
+
+  /** Holds no values, so that an event can be logged. */
+  @Override
+  public String toString() {
+    return operation() + " on " + table() + " at " + timestamp().toInstant() + " (id " + id() + ")";
+  }
+}
