@@ -1,0 +1,21 @@
+package dev.braid.engine.session;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+/**
+ * A query's rows, read as they are asked for, from the database as it was when the query ran. They
+ * stay readable through commits. Reaching the end frees what they hold, as closing does.
+ */
+public non-sealed interface Rows extends Result, AutoCloseable {
+  List<ResultColumn> columns();
+
+  /** Moves to the next row, and says whether there is one. */
+  boolean next() throws SQLException;
+
+  /** A value of the current row, counting from 0, in the Java form of its column's type. */
+  @Nullable Object get(int column);
+
+  @Override
+  void close();
+}

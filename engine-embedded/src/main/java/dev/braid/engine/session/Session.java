@@ -1,0 +1,29 @@
+package dev.braid.engine.session;
+
+import java.util.List;
+import java.sql.SQLException;
+/**
+ * One client's conversation with a database. It starts with auto-commit on. Calls may come from any
+ * thread, and run one at a time. Every failure is a {@link SQLException} with a SQLSTATE.
+ */
+public interface Session extends AutoCloseable {
+  /** Parses one statement, which may end in a semicolon. Names are resolved when it is used. */
+  Prepared prepare(String sql) throws SQLException;
+
+  boolean autoCommit();
+
+  /** Turning it on commits what is pending. */
+  void autoCommit(boolean on) throws SQLException;
+
+  /** Does nothing if no write is pending. */
+  void commit() throws SQLException;
+
+  void rollback() throws SQLException;
+
+  /** Every table, CDC object and system table, ordered by schema and name. */
+  List<Relation> relations() throws SQLException;
+
+  /** Rolls back what is pending and closes the open results. */
+  @Override
+  void close() throws SQLException;
+}
