@@ -1,0 +1,93 @@
+package dev.braid.engine.catalog;
+
+import java.util.ArrayList;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.schema.Column;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import com.google.common.hash.Hashing;
+import java.util.stream.IntStream;
+import dev.braid.engine.storage.Keys;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.braid.core.type.ValueException;
+/**
+ * Turns the values of a table's key columns into bytes whose unsigned order is the key's order. These
+ * keys have no salt: only a stored key starts with its bucket. Values are coerced to their columns' types.
+ */
+public final class KeyFormat {
+  /** One end of a range of a column's values. */
+  public record Bound(Object value, boolean inclusive) {}
+
+  private final List<Column> parts;
+  private final int buckets;
+
+  KeyFormat(List<Column> parts, int buckets) {
+    this.parts = parts;
+    this.buckets = buckets;
+  }
+
+  /** The key with these values, in key order; given only leading values, the least key that has them. */
+  public byte[] encode(List<? extends @Nullable Object> values) {
+    if (values.size() > parts.size()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The primary key has " + parts.size() + " column(s), but " + values.size() + " values were given. Give values for its leading columns only.");
+    }
+    ByteSink out = new ByteSink(32);
+    for (int i = 0; i < values.size(); i++) {
+      Column part = parts.get(i);
+      try {
+        part.type().writeKey(part.type().coerce(values.get(i)), part.descending(), i == parts.size() - 1, out);
+      } catch (ValueException e) {
+        throw EngineException.of(e, "Column " + part.label());
+      }
+    }
+    return out.toArray();
+  }
+
+  /** The keys whose leading columns have these values. */
+  public KeyRange startingWith(List<? extends @Nullable Object> values) {
+    byte[] first = encode(values);
+    return new KeyRange(first, values.size() == parts.size() ? Keys.after(first) : Keys.afterPrefix(first));
+  }
+
+  /**
+   * The keys whose leading columns have these values, and whose next column lies between two bounds in
+   * the order of its values, DESC or not. An open end may take in NULLs.
+   */
+  public KeyRange between(List<? extends @Nullable Object> leading, @Nullable Bound low, @Nullable Bound high) {
+    boolean descending = parts.get(leading.size()).descending();
+    Bound first = descending ? high : low;
+    Bound last = descending ? low : high;
+    KeyRange all = startingWith(leading);
+    byte[] from = first == null ? all.from() : edge(leading, first.value(), !first.inclusive());
+    byte[] to = last == null ? all.to() : edge(leading, last.value(), last.inclusive());
+    return from == null ? KeyRange.NONE : new KeyRange(from, to);
+  }
+
+  private byte @Nullable [] edge(List<? extends @Nullable Object> leading, Object value, boolean past) {
+    List<@Nullable Object> values = new ArrayList<>(leading);
+    values.add(value);
+    KeyRange equal = startingWith(values);
+    return past ? equal.to() : equal.from();
+  }
+
+  /** A key as partitions and the store order it. */
+  public byte[] salted(byte[] key) {
+    return buckets == 0 ? key : inBucket(Math.floorMod(Hashing.murmur3_32_fixed().hashBytes(key).asInt(), buckets), key);
+  }
+
+  /** The places that a key would have in each bucket; in a table with no salt, the key itself. */
+  public List<byte[]> inEveryBucket(byte[] key) {
+    return buckets == 0 ? List.of(key) : IntStream.range(0, buckets).mapToObj(bucket -> inBucket(bucket, key)).toList();
+  }
+
+  /** How many bytes {@link #salted} puts before a key. */
+  public int saltLength() {
+    return buckets == 0 ? 0 : 1;
+  }
+
+  private static byte[] inBucket(int bucket, byte[] key) {
+    return com.google.common.primitives.Bytes.concat(new byte[] {(byte) bucket}, key);
+  }
+}

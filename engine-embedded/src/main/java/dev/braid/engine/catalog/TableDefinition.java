@@ -1,0 +1,14 @@
+package dev.braid.engine.catalog;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.braid.core.schema.TableName;
+/**
+ * A table that is to be made.
+ *
+ * @param properties see {@link TableProperties}
+ * @param splitPoints for each first boundary, the values of the leading key columns
+ */
+public record TableDefinition(
+    TableName name, List<ColumnDefinition> columns, Map<String, String> properties, List<List<@Nullable Object>> splitPoints) {}

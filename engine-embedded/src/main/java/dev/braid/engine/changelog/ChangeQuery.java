@@ -1,0 +1,23 @@
+package dev.braid.engine.changelog;
+
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.time.Hlc;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+/**
+ * Which events to read. All conditions hold at once, and each of them seeks.
+ *
+ * @param partitions ids, of which unknown ones match nothing; null for all
+ * @param after only events past this point
+ * @param upTo only events with this timestamp or an earlier one
+ * @param minLsn inclusive
+ * @param maxLsn inclusive
+ * @param reverse whether the newest comes first
+ */
+public record ChangeQuery(@Nullable Set<String> partitions, Cursor after, Hlc upTo, long minLsn, long maxLsn, boolean reverse) {
+  public static final ChangeQuery ALL = between(null, Cursor.after(Hlc.MIN), Hlc.MAX);
+
+  public static ChangeQuery between(@Nullable Set<String> partitions, Cursor after, Hlc upTo) {
+    return new ChangeQuery(partitions, after, upTo, 0, Long.MAX_VALUE, false);
+  }
+}

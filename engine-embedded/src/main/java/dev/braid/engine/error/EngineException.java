@@ -1,0 +1,50 @@
+package dev.braid.engine.error;
+
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.braid.core.type.ValueException;
+import static java.util.Objects.requireNonNull;
+/** A failure of the engine. The message names the cause and the remedy, and holds no row's values. */
+public final class EngineException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String sqlState;
+  private final int errorCode;
+
+  public EngineException(String sqlState, int errorCode, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.sqlState = sqlState;
+    this.errorCode = errorCode;
+  }
+
+  /** A value did not fit the place that {@code where} names. */
+  public static EngineException of(ValueException cause, String where) {
+    int code =
+        switch (cause.sqlState()) {
+          case "22005" -> 203;
+          case "22003" -> 206;
+          default -> 201;
+        };
+    return new EngineException(cause.sqlState(), code, where + ": " + cause.getMessage(), cause);
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  /** Phoenix's number for this failure, or 0 if it has none. */
+  public int errorCode() {
+    return errorCode;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+
+  public SQLException toSqlException() {
+    return ErrorCode.CONFLICT.matches(this)
+        ? new java.sql.SQLTransactionRollbackException(getMessage(), sqlState, errorCode, this)
+        : new SQLException(getMessage(), sqlState, errorCode, this);
+  }
+}

@@ -1,0 +1,5 @@
+/** RocksDB, and where in it everything lies. */
+@NullMarked
+package dev.braid.engine.storage;
+
+import org.jspecify.annotations.NullMarked;
