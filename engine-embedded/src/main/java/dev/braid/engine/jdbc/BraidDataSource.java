@@ -1,0 +1,74 @@
+package dev.braid.engine.jdbc;
+
+import java.sql.Connection;
+import javax.sql.DataSource;
+import java.sql.DriverManager;
+import org.jspecify.annotations.Nullable;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.logging.Logger;
+
+/**
+ * Connections to {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}. They are cheap, so a
+ * pool is optional. The engine has no accounts, and ignores a user name and password.
+ */
+public final class BraidDataSource implements DataSource, SelfWrapper {
+  private volatile @Nullable String url;
+  private volatile @Nullable PrintWriter logWriter;
+  private volatile int loginTimeout;
+
+  /** For use as a bean: call {@link #setUrl} before asking for a connection. */
+  public BraidDataSource() {}
+
+  public BraidDataSource(String url) {
+    this.url = url;
+  }
+
+  public @Nullable String getUrl() {
+    return url;
+  }
+
+  public void setUrl(String url) {
+    this.url = url;
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    String target = url;
+    if (target == null) {
+      throw Failures.of("08001", "The data source has no URL. Set its url to jdbc:braid:mem:NAME or jdbc:braid:file:DIR.");
+    }
+    return DriverManager.getConnection(target);
+  }
+
+  @Override
+  public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
+    return getConnection();
+  }
+
+  @Override
+  public @Nullable PrintWriter getLogWriter() {
+    return logWriter;
+  }
+
+  @Override
+  public void setLogWriter(@Nullable PrintWriter logWriter) {
+    this.logWriter = logWriter;
+  }
+
+  @Override
+  public int getLoginTimeout() {
+    return loginTimeout;
+  }
+
+  @Override
+  public void setLoginTimeout(int seconds) {
+    loginTimeout = seconds;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw Failures.unsupported("java.util.logging");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.braid.engine.jdbc;
+
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.braid.core.type.ValueException;
+import java.sql.SQLDataException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTransactionRollbackException;
+
+/** Gives each failure the {@link SQLException} subclass that JDBC assigns to its SQLSTATE. */
+final class Failures {
+  private Failures() {}
+
+  static SQLException of(String state, String message) {
+    return of(state, message, 0, null);
+  }
+
+  static SQLException typed(SQLException failure) {
+    return failure.getClass() != SQLException.class || failure.getSQLState() == null
+        ? failure
+        : of(failure.getSQLState(), failure.getMessage(), failure.getErrorCode(), failure.getCause());
+  }
+
+  /** A value could not be converted at a place, such as "Column TOTAL". */
+  static SQLException at(String place, ValueException failure) {
+    return of(failure.sqlState(), place + ": " + failure.getMessage(), 0, failure);
+  }
+
+  static SQLFeatureNotSupportedException unsupported(String feature) {
+    return new SQLFeatureNotSupportedException("Braid does not support " + feature + ".", "0A000");
+  }
+
+  /** Turns JDBC's number of a column or parameter, which counts from 1, into an index. */
+  static int index(String what, int number, int count) throws SQLException {
+    if (number < 1 || number > count) {
+      throw of("07009", "There is no " + what + " " + number + ". There are " + count + ", counted from 1.");
+    }
+    return number - 1;
+  }
+
+  static void checkNotNegative(String what, long value) throws SQLException {
+    if (value < 0) {
+      throw of("HY024", "The " + what + " cannot be negative.");
+    }
+  }
+
+  private static SQLException of(String state, @Nullable String message, int code, @Nullable Throwable cause) {
+    return switch (state.substring(0, 2)) {
+      case "08" -> new SQLNonTransientConnectionException(message, state, code, cause);
+      case "0A" -> new SQLFeatureNotSupportedException(message, state, code, cause);
+      case "22" -> new SQLDataException(message, state, code, cause);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, code, cause);
+      case "40" -> new SQLTransactionRollbackException(message, state, code, cause);
+      case "42" -> new SQLSyntaxErrorException(message, state, code, cause);
+      default -> new SQLNonTransientException(message, state, code, cause);
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** The JDBC driver. It knows the database only as a session. */
+@NullMarked
+package dev.braid.engine.jdbc;
+
+import org.jspecify.annotations.NullMarked;
