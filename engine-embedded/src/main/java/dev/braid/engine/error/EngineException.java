@@ -10,6 +10,7 @@ public final class EngineException extends RuntimeException {
 
   private final String sqlState;
   private final int errorCode;
+  private @Nullable Location location;
 
   public EngineException(String sqlState, int errorCode, String message, @Nullable Throwable cause) {
     super(message, cause);
@@ -28,6 +29,14 @@ public final class EngineException extends RuntimeException {
     return new EngineException(cause.sqlState(), code, where + ": " + cause.getMessage(), cause);
   }
 
+  /** This failure, placed in a statement's text unless it has a place already. */
+  public EngineException at(Location place) {
+    if (location == null) {
+      location = place;
+    }
+    return this;
+  }
+
   public String sqlState() {
     return sqlState;
   }
@@ -39,7 +48,7 @@ public final class EngineException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return requireNonNull(super.getMessage());
+    return requireNonNull(super.getMessage()) + (location == null ? "" : " (" + location + ")");
   }
 
   public SQLException toSqlException() {

@@ -1,8 +1,40 @@
 package dev.braid.engine.error;
 
 import org.jspecify.annotations.Nullable;
-/** The failures that arise below SQL. Those that Phoenix has too carry its SQLSTATE and code. */
+/** The engine's failures. Those that Phoenix has too carry its SQLSTATE and code. */
 public enum ErrorCode {
+  PARAMETER_COUNT("07001", 0),
+  OUT_OF_RANGE("22003", 206),
+  MISSING_LENGTH("22004", 207),
+  TYPE_MISMATCH("22005", 203),
+  BAD_LENGTH("22006", 208),
+  DIVISION_BY_ZERO("22012", 202),
+  DUPLICATE_KEY("23505", 0),
+  READ_ONLY("42000", 505),
+  AMBIGUOUS_COLUMN("42702", 502),
+  SECOND_PRIMARY_KEY("42889", 510),
+  ORDER_NOT_SELECTED("42890", 511),
+  BAD_PRIMARY_KEY("42891", 512),
+  DUPLICATE_COLUMN("42892", 514),
+  FUNCTION_UNDEFINED("42F01", 6001),
+  FAMILY_UNDEFINED("42I01", 1001),
+  KEY_IN_FAMILY("42J01", 1003),
+  SYNTAX("42P00", 601),
+  STAR_WITHOUT_TABLE("42Y10", 1057),
+  MISPLACED_AGGREGATE("42Y26", 1017),
+  NOT_GROUPED("42Y27", 1018),
+  VALUE_COUNT("42Y60", 1020),
+  SALT_FIXED("42Y82", 1024),
+  BAD_DEFAULT("42Y90", 1031),
+  FAMILY_FIXED("42Y93", 1034),
+  KEY_ON_DUPLICATE("42Z18", 1218),
+  ASSIGNED_TWICE("42Z21", 1221),
+  AGGREGATE_ON_DUPLICATE("42Z22", 1222),
+  UNKNOWN_SCOPE("44A40", 10958),
+  OUT_OF_MEMORY("50M01", 999),
+  TOO_COMPLEX("54001", 0),
+  RESULT_CLOSED("XCL01", 1101),
+  QUERY_IN_BATCH("XCL51", 1151),
   CANNOT_OPEN("08004", 103),
   CLOSED("08003", 111),
   STORAGE("58030", 101),
@@ -36,6 +68,10 @@ public enum ErrorCode {
 
   public EngineException exception(String message, @Nullable Throwable cause) {
     return new EngineException(sqlState, code, message, cause);
+  }
+
+  public EngineException at(Location location, String message) {
+    return exception(message).at(location);
   }
 
   public boolean matches(EngineException failure) {
