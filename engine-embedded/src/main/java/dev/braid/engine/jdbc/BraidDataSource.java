@@ -1,13 +1,12 @@
 package dev.braid.engine.jdbc;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.sql.DriverManager;
-import org.jspecify.annotations.Nullable;
 import java.io.PrintWriter;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connections to {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}. They are cheap, so a
@@ -37,13 +36,16 @@ public final class BraidDataSource implements DataSource, SelfWrapper {
   public Connection getConnection() throws SQLException {
     String target = url;
     if (target == null) {
-      throw Failures.of("08001", "The data source has no URL. Set its url to jdbc:braid:mem:NAME or jdbc:braid:file:DIR.");
+      throw Failures.of(
+          "08001",
+          "The data source has no URL. Set its url to jdbc:braid:mem:NAME or jdbc:braid:file:DIR.");
     }
-    return DriverManager.getConnection(target);
+    return BraidDriver.open(target);
   }
 
   @Override
-  public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
+  public Connection getConnection(@Nullable String user, @Nullable String password)
+      throws SQLException {
     return getConnection();
   }
 

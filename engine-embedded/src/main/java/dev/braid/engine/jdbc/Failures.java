@@ -1,19 +1,49 @@
 package dev.braid.engine.jdbc;
 
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.braid.core.type.ValueException;
+import java.sql.BatchUpdateException;
 import java.sql.SQLDataException;
+import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the {@link SQLException} subclass that JDBC assigns to its SQLSTATE. */
 final class Failures {
+  interface Call<T> {
+    T get() throws SQLException;
+  }
+
+  interface Action {
+    void run() throws SQLException;
+  }
+
   private Failures() {}
+
+  static <T> T call(Call<T> call) throws SQLException {
+    try {
+      return call.get();
+    } catch (SQLException e) {
+      throw typed(e);
+    }
+  }
+
+  static void run(Action action) throws SQLException {
+    try {
+      action.run();
+    } catch (SQLException e) {
+      throw typed(e);
+    }
+  }
+
+  static BatchUpdateException batch(SQLException failure, long[] counts) {
+    return new BatchUpdateException(
+        failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, failure);
+  }
 
   static SQLException of(String state, String message) {
     return of(state, message, 0, null);
@@ -22,7 +52,11 @@ final class Failures {
   static SQLException typed(SQLException failure) {
     return failure.getClass() != SQLException.class || failure.getSQLState() == null
         ? failure
-        : of(failure.getSQLState(), failure.getMessage(), failure.getErrorCode(), failure.getCause());
+        : of(
+            failure.getSQLState(),
+            failure.getMessage(),
+            failure.getErrorCode(),
+            failure.getCause());
   }
 
   /** A value could not be converted at a place, such as "Column TOTAL". */
@@ -37,7 +71,9 @@ final class Failures {
   /** Turns JDBC's number of a column or parameter, which counts from 1, into an index. */
   static int index(String what, int number, int count) throws SQLException {
     if (number < 1 || number > count) {
-      throw of("07009", "There is no " + what + " " + number + ". There are " + count + ", counted from 1.");
+      throw of(
+          "07009",
+          "There is no " + what + " " + number + ". There are " + count + ", counted from 1.");
     }
     return number - 1;
   }
@@ -48,7 +84,8 @@ final class Failures {
     }
   }
 
-  private static SQLException of(String state, @Nullable String message, int code, @Nullable Throwable cause) {
+  private static SQLException of(
+      String state, @Nullable String message, int code, @Nullable Throwable cause) {
     return switch (state.substring(0, 2)) {
       case "08" -> new SQLNonTransientConnectionException(message, state, code, cause);
       case "0A" -> new SQLFeatureNotSupportedException(message, state, code, cause);

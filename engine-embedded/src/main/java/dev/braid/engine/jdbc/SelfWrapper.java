@@ -5,12 +5,16 @@ import java.sql.Wrapper;
 
 /** A JDBC object that wraps nothing but itself. */
 interface SelfWrapper extends Wrapper {
-  @Override
-  default <T> T unwrap(Class<T> type) throws SQLException {
-    if (!isWrapperFor(type)) {
+  static <T> T cast(Object self, Class<T> type) throws SQLException {
+    if (!type.isInstance(self)) {
       throw new SQLException("This object is not a " + type.getName() + ".", "HY000");
     }
-    return type.cast(this);
+    return type.cast(self);
+  }
+
+  @Override
+  default <T> T unwrap(Class<T> type) throws SQLException {
+    return cast(this, type);
   }
 
   @Override

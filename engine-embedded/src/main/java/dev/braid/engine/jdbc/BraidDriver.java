@@ -1,0 +1,66 @@
+package dev.braid.engine.jdbc;
+
+import dev.braid.engine.session.EmbeddedSession;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The driver of {@code jdbc:braid:} URLs. {@link DriverManager} finds it by itself. */
+public final class BraidDriver implements Driver {
+  static final int MAJOR_VERSION = 0;
+  static final int MINOR_VERSION = 1;
+
+  static {
+    try {
+      DriverManager.registerDriver(new BraidDriver());
+    } catch (SQLException e) {
+      throw new ExceptionInInitializerError(e);
+    }
+  }
+
+  static Connection open(String url) throws SQLException {
+    return new BraidConnection(url, Failures.call(() -> EmbeddedSession.open(url)));
+  }
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties properties)
+      throws SQLException {
+    return acceptsURL(url) ? open(url) : null;
+  }
+
+  @Override
+  public boolean acceptsURL(String url) {
+    return url.startsWith("jdbc:braid:");
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
+    return new DriverPropertyInfo[0];
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return MAJOR_VERSION;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return MINOR_VERSION;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw Failures.unsupported("java.util.logging");
+  }
+}
