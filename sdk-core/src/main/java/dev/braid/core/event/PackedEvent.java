@@ -12,6 +12,7 @@ import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event that points into an {@link EventBody}. The array must never change. */
@@ -53,6 +54,14 @@ public final class PackedEvent implements ChangeEvent {
    */
   public int weight() {
     return length + OVERHEAD;
+  }
+
+  public static long weight(List<PackedEvent> events) {
+    long weight = 0;
+    for (PackedEvent event : events) {
+      weight += event.weight();
+    }
+    return weight;
   }
 
   /** This event in an array of its own, so that holding it does not hold its neighbours. */

@@ -1,6 +1,7 @@
 package dev.braid.core.lineage;
 
 import dev.braid.core.time.Hlc;
+import java.time.Instant;
 
 /**
  * A point in the events of a partition. All events before {@code timestamp} lie behind it, and of
@@ -27,6 +28,11 @@ public record Cursor(Hlc timestamp, long sequence, Phase phase, String state)
   /** The point after every event at or before a timestamp. */
   public static Cursor after(Hlc timestamp) {
     return at(timestamp, COMPLETE);
+  }
+
+  /** The point before every event of an instant's millisecond. */
+  public static Cursor before(Instant instant) {
+    return after(Hlc.endOf(Hlc.millisOf(instant) - 1));
   }
 
   public static Cursor at(Hlc timestamp, long sequence) {

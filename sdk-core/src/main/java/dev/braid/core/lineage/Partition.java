@@ -1,6 +1,8 @@
 package dev.braid.core.lineage;
 
+import com.google.common.collect.Comparators;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,5 +38,26 @@ public record Partition(
 
   public boolean isClosed() {
     return end != null;
+  }
+
+  /** Whether its whole lifetime lies behind a cursor. */
+  public boolean isOverBy(Cursor cursor) {
+    return end != null && cursor.compareTo(Cursor.before(end)) >= 0;
+  }
+
+  /** Whether some partitions together hold all of this one's keys. */
+  boolean isCoveredBy(List<Partition> others) {
+    String reached = startKey;
+    for (Partition other :
+        others.stream().sorted(Comparator.comparing(Partition::startKey)).toList()) {
+      if (other.startKey.compareTo(reached) > 0) {
+        return false;
+      }
+      if (other.endKey.isEmpty() || (!endKey.isEmpty() && other.endKey.compareTo(endKey) >= 0)) {
+        return true;
+      }
+      reached = Comparators.max(reached, other.endKey);
+    }
+    return false;
   }
 }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -76,6 +77,27 @@ public final class Topology {
     return partitions.containsKey(id)
         ? graph.successors(id).stream().map(child -> requireNonNull(partitions.get(child))).toList()
         : List.of();
+  }
+
+  /**
+   * Whether no child is still to be published. Phoenix lists them one by one, and then closes it.
+   */
+  public boolean hasAllChildren(String id) {
+    Partition parent = partitions.get(id);
+    List<Partition> children = children(id);
+    if (parent == null || parent.isCoveredBy(children)) {
+      return true;
+    }
+    // A partition whose own row is gone is listed with no bounds, which its children need not fill.
+    boolean unbounded = parent.startKey().isEmpty() && parent.endKey().isEmpty();
+    return unbounded && parent.isClosed() && !children.isEmpty();
+  }
+
+  /** Whether no parent is still to be published. Phoenix lists those of a merge one by one. */
+  boolean hasAllParents(Partition child) {
+    List<Partition> listed =
+        child.parents().stream().map(partitions::get).filter(Objects::nonNull).toList();
+    return listed.isEmpty() || listed.size() < child.parents().size() || child.isCoveredBy(listed);
   }
 
   /** The ids of these partitions' parents, their parents, and so on. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     partition too.
  * @param caughtUp whether another read would find nothing more just now
  * @param schemaChanges the versions that took effect between the two cursors
- * @param lineage differs from that of earlier pages if there was a split or merge; 0 if not known
+ * @param lineage rises with each split or merge; 0 if not known
  */
 public record Page(
     List<PackedEvent> events,

@@ -1,5 +1,6 @@
 package dev.braid.core.time;
 
+import com.google.common.collect.Comparators;
 import java.time.Instant;
 import java.util.Locale;
 
@@ -27,6 +28,11 @@ public record Hlc(long value) implements Comparable<Hlc> {
   /** The last value of a millisecond, or the nearest bound for one out of range. */
   public static Hlc endOf(long epochMilli) {
     return epochMilli < 0 ? MIN : new Hlc(startOf(epochMilli).value | COUNTER_MASK);
+  }
+
+  /** An instant's millisecond, or the nearest bound for one out of range. */
+  public static long millisOf(Instant instant) {
+    return Comparators.min(Comparators.max(instant, Instant.EPOCH), MAX.toInstant()).toEpochMilli();
   }
 
   public long epochMilli() {

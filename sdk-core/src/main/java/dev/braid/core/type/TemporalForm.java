@@ -91,7 +91,7 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
   @Override
   public void write(Object value, ByteSink out) {
     Instant instant = (Instant) value;
-    int nanos = instant.getNano() % NANOS_PER_MILLI;
+    int nanos = instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI;
     if (nanos == 0) {
       out.putSigned(instant.toEpochMilli());
     } else {
@@ -111,7 +111,7 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
     Instant instant = (Instant) value;
     out.putFixed(instant.toEpochMilli() ^ (signed ? Long.MIN_VALUE : 0), 8);
     if (kind == Kind.TIMESTAMP) {
-      out.putFixed(instant.getNano() % NANOS_PER_MILLI, 4);
+      out.putFixed(instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI, 4);
     }
   }
 
@@ -123,7 +123,7 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
       out.writeString(utc.toLocalDate().toString());
     } else if (kind == Kind.TIME
         && utc.toLocalDate().equals(LocalDate.EPOCH)
-        && utc.getNano() == 0) {
+        && utc.get(ChronoField.NANO_OF_SECOND) == 0) {
       out.writeString(DateTimeFormatter.ISO_LOCAL_TIME.format(utc));
     } else {
       out.writeString(IMAGE.format(utc));

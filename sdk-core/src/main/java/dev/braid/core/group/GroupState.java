@@ -1,0 +1,123 @@
+package dev.braid.core.group;
+
+import dev.braid.core.source.Feed;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.BraidException;
+import dev.braid.core.Position;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.Token;
+import dev.braid.core.checkpoint.CheckpointStore;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a group stores. It is replaced whole, on condition that nobody else has replaced it.
+ *
+ * @param transactional whether members process transactions; it can change only after a move
+ * @param moveTo where the group goes once every lease is given up
+ * @param epoch that of the newest lease
+ */
+record GroupState(
+    @Nullable Boolean transactional,
+    Position position,
+    @Nullable Position moveTo,
+    Map<String, Pulse> members,
+    Map<Unit, Lease> leases,
+    long epoch) {
+  private static final Token TEXT = new Token("group", 1);
+
+  /** A member's sign of life. Others time it on their own clocks, from when they see it change. */
+  record Pulse(long beat, long leaseNanos) {}
+
+  record Lease(String owner, long epoch) {}
+
+  static GroupState at(Position position) {
+    return new GroupState(null, position, null, Map.of(), Map.of(), 0);
+  }
+
+  /** Where reading goes on from. */
+  Position destination() {
+    return moveTo == null ? position : moveTo;
+  }
+
+  /**
+   * A move takes effect when no lease is held, so that the old and the new reading never overlap.
+   */
+  GroupState movedTo(Position target) {
+    return leases.isEmpty()
+        ? new GroupState(null, target, null, members, leases, epoch)
+        : new GroupState(transactional, position, target, members, leases, epoch);
+  }
+
+  /** Checks that a worker reads these very streams, in the way that the group does. */
+  void requireFit(String group, List<Feed> feeds, boolean transactions) {
+    Positions.requireMatch(destination(), feeds);
+    if (moveTo == null && transactional != null && transactional != transactions) {
+      throw new BraidException("The group " + group + " processes " + (transactional ? "transactions" : "events")
+          + ", and this worker does not. Give it another name, or move the group with seek() first.");
+    }
+  }
+
+  CheckpointStore.Entry toEntry(RandomGenerator random) {
+    return new CheckpointStore.Entry(
+        new UUID(random.nextLong(), random.nextLong()).toString(), TEXT.write(this::write));
+  }
+
+  static GroupState of(CheckpointStore.Key key, CheckpointStore.Entry entry) {
+    try {
+      return TEXT.read(entry.state(), GroupState::read);
+    } catch (IllegalArgumentException e) {
+      throw new BraidException(
+          "The stored state of group " + key.group() + " cannot be read: " + e.getMessage() + ".",
+          e);
+    }
+  }
+
+  private void write(ByteSink out) {
+    out.put(transactional == null ? 0 : transactional ? 2 : 1);
+    position.write(out);
+    out.put(moveTo == null ? 0 : 1);
+    if (moveTo != null) {
+      moveTo.write(out);
+    }
+    out.putVarint(members.size());
+    members.forEach(
+        (id, pulse) -> {
+          out.putText(id);
+          out.putVarint(pulse.beat);
+          out.putVarint(pulse.leaseNanos);
+        });
+    List<String> owners = List.copyOf(members.keySet());
+    out.putVarint(leases.size());
+    leases.forEach(
+        (unit, lease) -> {
+          out.putVarint(unit.stream());
+          out.putText(unit.partition());
+          out.putVarint(owners.indexOf(lease.owner));
+          out.putVarint(lease.epoch);
+        });
+    out.putVarint(epoch);
+  }
+
+  private static GroupState read(ByteCursor in) {
+    int mode = in.unsignedByte();
+    Position position = Position.read(in);
+    Position moveTo = in.unsignedByte() == 0 ? null : Position.read(in);
+    Map<String, Pulse> members = new LinkedHashMap<>();
+    for (int left = in.count(); left > 0; left--) {
+      members.put(in.text(), new Pulse(in.varint(), in.varint()));
+    }
+    List<String> owners = List.copyOf(members.keySet());
+    Map<Unit, Lease> leases = new LinkedHashMap<>();
+    for (int left = in.count(); left > 0; left--) {
+      leases.put(new Unit(in.count(), in.text()), new Lease(owners.get(in.count()), in.varint()));
+    }
+    return new GroupState(
+        mode == 0 ? null : mode == 2, position, moveTo, members, leases, in.varint());
+  }
+}

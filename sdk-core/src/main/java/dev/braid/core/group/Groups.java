@@ -1,0 +1,104 @@
+package dev.braid.core.group;
+
+import java.util.Optional;
+import dev.braid.core.Position;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.source.Feed;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, lists, moves and drops the groups of some streams in one store. Calls block. */
+public final class Groups {
+  private final CheckpointStore store;
+  private final List<Feed> feeds;
+  private final String streams;
+  private final RandomGenerator random;
+
+  public Groups(CheckpointStore store, List<Feed> feeds, RandomGenerator random) {
+    this.store = store;
+    this.feeds = feeds;
+    this.streams = feeds.stream().map(feed -> feed.name().sql()).collect(Collectors.joining(","));
+    this.random = random;
+  }
+
+  public CheckpointStore.Key key(String group) {
+    return new CheckpointStore.Key(streams, group);
+  }
+
+  /** Stores a group at its start unless it exists, and has the source keep what it needs. */
+  public void create(String group, boolean transactional, Callable<Position> start) throws Exception {
+    feeds.forEach(Feed::requireResumable);
+    CheckpointStore.Entry entry = store.load(key(group));
+    while (entry == null) {
+      entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
+    }
+    GroupState state = GroupState.of(key(group), entry);
+    state.requireFit(group, feeds, transactional);
+    hold(group, state.destination());
+  }
+
+  /** Moves a group, or creates it. Workers that are running finish what they have started first. */
+  public void seek(String group, Position target) throws SQLException {
+    hold(group, target);
+    CheckpointStore.Entry stored = store.load(key(group));
+    while (true) {
+      GroupState moved =
+          stored == null
+              ? GroupState.at(target)
+              : GroupState.of(key(group), stored).movedTo(target);
+      CheckpointStore.Entry next = moved.toEntry(random);
+      stored = store.swap(key(group), stored == null ? null : stored.version(), next);
+      if (next.equals(stored)
+          || (stored != null && GroupState.of(key(group), stored).destination().equals(target))) {
+        return;
+      }
+    }
+  }
+
+  /** Forgets a group, and says whether there was one. Workers that are running fail. */
+  public boolean drop(String group) throws SQLException {
+    boolean existed = store.load(key(group)) != null;
+    store.delete(key(group));
+    hold(group, null);
+    return existed;
+  }
+
+  /** Has the source keep the changes after a position, or with null let go of them. */
+  public void hold(String group, @Nullable Position position) throws SQLException {
+    String holder = feeds.size() == 1 ? group : group + " on " + streams;
+    for (int i = 0; i < feeds.size(); i++) {
+      feeds
+          .get(i)
+          .hold(
+              holder,
+              position == null ? null : position.parts().get(i).progress().low().resolved());
+    }
+  }
+
+  public List<GroupInfo> list() throws SQLException {
+    List<GroupInfo> groups = new ArrayList<>();
+    for (String group : store.groups(streams)) {
+      Optional.ofNullable(describe(group)).ifPresent(groups::add);
+    }
+    return groups;
+  }
+
+  public @Nullable GroupInfo describe(String group) throws SQLException {
+    CheckpointStore.Entry entry = store.load(key(group));
+    if (entry == null) {
+      return null;
+    }
+    GroupState state = GroupState.of(key(group), entry);
+    List<GroupInfo.Checkpoint> checkpoints = new ArrayList<>();
+    for (int i = 0; i < feeds.size(); i++) {
+      checkpoints.addAll(new LagProbe(feeds.get(i), i, state).checkpoints());
+    }
+    return new GroupInfo(group, List.copyOf(state.members().keySet()), checkpoints);
+  }
+}

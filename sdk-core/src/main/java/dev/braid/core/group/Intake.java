@@ -1,0 +1,43 @@
+package dev.braid.core.group;
+
+import dev.braid.core.Position;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.machine.Outbox;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What a member's leases are on, and how their work is read. */
+interface Intake<T> {
+  /** Reading for one lease. */
+  interface Supply {
+    /** The point after all that has been put in the backlog. */
+    Cursor cursor();
+
+    boolean isCaughtUp();
+
+    /** Stops putting work in the backlog. */
+    void pause();
+
+    /** Goes on from a point that this supply has passed. */
+    void resume(Cursor after);
+  }
+
+  boolean isTransactional();
+
+  /** The units that have work to give at a position. */
+  List<Unit> units(Position position);
+
+  /** The position with these checkpoints in it, and with the units that they make ready. */
+  Position advance(Position position, Map<Unit, Cursor> checkpoints);
+
+  /** Whether a bounded reading has nothing left after this position. */
+  boolean isFinished(Position position);
+
+  Supply open(Unit unit, Position position, Consumer<Slice<T>> backlog);
+
+  /** With {@code starved}, a handler could run but nothing that has been read is ready for it. */
+  void poll(Outbox outbox, boolean starved);
+
+  void wake();
+}

@@ -1,0 +1,132 @@
+package dev.braid.core.group;
+
+import com.google.common.collect.Lists;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.reader.Reading;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.transaction.WholeTransaction;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** What a handler is given at a time: an event, a batch or a transaction. */
+public abstract class Kind<T> {
+  public static final Kind<PackedEvent> EVENTS =
+      new Kind<>() {
+        @Override
+        public Iterable<ChangeEvent> events(PackedEvent event) {
+          return List.of(event);
+        }
+
+        @Override
+        long weight(PackedEvent event) {
+          return event.weight();
+        }
+
+        @Override
+        boolean isOneRow() {
+          return true;
+        }
+
+        @Override
+        Intake<PackedEvent> intake(
+            Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
+          return new PartitionIntake<>(
+              reading,
+              share -> new Slice<>(share.events(), share::before, share.slot()::free),
+              clock,
+              onChange);
+        }
+      };
+
+  public static final Kind<List<PackedEvent>> BATCHES =
+      new Kind<>() {
+        @Override
+        public Iterable<ChangeEvent> events(List<PackedEvent> batch) {
+          return Collections.unmodifiableList(batch);
+        }
+
+        @Override
+        long weight(List<PackedEvent> batch) {
+          return PackedEvent.weight(batch);
+        }
+
+        @Override
+        Intake<List<PackedEvent>> intake(
+            Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
+          int size = policy.maxBatchSize();
+          return new PartitionIntake<>(
+              reading,
+              share ->
+                  new Slice<>(
+                      Lists.partition(share.events(), size),
+                      index -> share.before(index * size),
+                      share.slot()::free),
+              clock,
+              onChange);
+        }
+      };
+
+  public static final Kind<WholeTransaction> TRANSACTIONS =
+      new Kind<>() {
+        @Override
+        public Iterable<ChangeEvent> events(WholeTransaction transaction) {
+          return transaction.changes();
+        }
+
+        @Override
+        public long count(WholeTransaction transaction) {
+          return transaction.changes().rowsAdded();
+        }
+
+        /** One that is on disk counts in full, which bounds the disk that waiting ones take. */
+        @Override
+        long weight(WholeTransaction transaction) {
+          return transaction.changes().totalWeight();
+        }
+
+        @Override
+        Hlc timestamp(WholeTransaction transaction) {
+          return transaction.timestamp();
+        }
+
+        @Override
+        public String describe(WholeTransaction transaction) {
+          return transaction.toString();
+        }
+
+        @Override
+        Intake<WholeTransaction> intake(
+            Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
+          return new TransactionIntake(reading, policy.resumeFrom(), clock, onChange);
+        }
+      };
+
+  private Kind() {}
+
+  public abstract Iterable<ChangeEvent> events(T item);
+
+  public long count(T item) {
+    return item instanceof List<?> batch ? batch.size() : 1;
+  }
+
+  abstract long weight(T item);
+
+  /** Whether an item is a {@link PackedEvent}, and so need only wait for others of its row. */
+  boolean isOneRow() {
+    return false;
+  }
+
+  Hlc timestamp(T item) {
+    return events(item).iterator().next().timestamp();
+  }
+
+  /** Names an item, with none of its values. */
+  public String describe(T item) {
+    return (isOneRow() ? "" : "the batch of " + count(item) + " from ")
+        + events(item).iterator().next();
+  }
+
+  abstract Intake<T> intake(Reading reading, Policy policy, LongSupplier clock, Runnable onChange);
+}

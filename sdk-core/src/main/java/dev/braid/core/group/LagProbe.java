@@ -1,0 +1,111 @@
+package dev.braid.core.group;
+
+import com.google.common.collect.Comparators;
+import dev.braid.core.BraidException;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Position;
+import dev.braid.core.StreamReplacedException;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds how far behind a group is in one stream, by looking for the change after each checkpoint.
+ */
+final class LagProbe {
+  private final Feed feed;
+  private final int stream;
+  private final GroupState state;
+
+  LagProbe(Feed feed, int stream, GroupState state) {
+    this.feed = feed;
+    this.stream = stream;
+    this.state = state;
+  }
+
+  List<GroupInfo.Checkpoint> checkpoints() throws SQLException {
+    Position.Part part = state.destination().parts().get(stream);
+    Hlc now = feed.now();
+    if (!part.identity().equals(feed.identity())) {
+      Hlc at = part.progress().low().timestamp();
+      return List.of(
+          checkpoint(
+              Partition.ALL,
+              at,
+              at,
+              now,
+              new StreamReplacedException(part.stream(), part.identity())));
+    }
+    Topology topology = isWhole() ? Topology.WHOLE : feed.topology();
+    List<GroupInfo.Checkpoint> checkpoints = new ArrayList<>();
+    for (Map.Entry<String, Cursor> entry :
+        part.progress().advance(topology, feed.isCommitOrdered()).cursors().entrySet()) {
+      Cursor cursor = entry.getValue();
+      if (!cursor.isDrained()) {
+        try {
+          checkpoints.add(
+              checkpoint(
+                  entry.getKey(),
+                  cursor.timestamp(),
+                  oldestUnread(topology, entry.getKey(), cursor, now),
+                  now,
+                  null));
+        } catch (ChangesExpiredException gap) {
+          checkpoints.add(
+              checkpoint(entry.getKey(), cursor.timestamp(), cursor.timestamp(), now, gap));
+        }
+      }
+    }
+    return checkpoints;
+  }
+
+  private boolean isWhole() {
+    return Boolean.TRUE.equals(state.transactional());
+  }
+
+  /**
+   * With nothing left in a closed partition, its children's changes are at most as old as its end.
+   */
+  private Hlc oldestUnread(Topology topology, String id, Cursor cursor, Hlc now)
+      throws SQLException {
+    Partition partition = topology.find(id);
+    if (partition == null) {
+      return cursor.timestamp();
+    }
+    Page page;
+    Cursor after = cursor;
+    do {
+      page = feed.read(new Read(Map.of(id, partition), after, now, 1));
+      after = page.next();
+    } while (page.events().isEmpty() && !page.caughtUp() && !after.isDrained());
+    Instant end = partition.end();
+    if (!page.events().isEmpty()) {
+      return page.events().get(0).timestamp();
+    }
+    return end == null ? now : Comparators.max(cursor.timestamp(), Hlc.startOf(end.toEpochMilli()));
+  }
+
+  private GroupInfo.Checkpoint checkpoint(
+      String partition, Hlc at, Hlc oldest, Hlc now, @Nullable BraidException problem) {
+    GroupState.Lease lease =
+        state.leases().get(isWhole() ? new Unit(0, Partition.ALL) : new Unit(stream, partition));
+    return new GroupInfo.Checkpoint(
+        feed.name().toString(),
+        partition,
+        lease == null ? null : lease.owner(),
+        at.toInstant(),
+        Duration.ofMillis(Math.max(0, now.epochMilli() - oldest.epochMilli())),
+        problem == null ? null : problem.getMessage());
+  }
+}

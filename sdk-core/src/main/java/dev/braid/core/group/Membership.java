@@ -1,0 +1,275 @@
+package dev.braid.core.group;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.braid.core.BraidException;
+import dev.braid.core.Position;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.machine.Command;
+import dev.braid.core.machine.Outbox;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.reader.Reading;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's dealings with the stored state: its beat, its leases and its checkpoints.
+ *
+ * <p>Each write is worked out afresh from the newest state seen and from the local work, and what a
+ * member holds is only ever learnt from a state that the store gave back. So a write may be lost,
+ * repeated, or applied with its reply lost, and no case needs handling of its own.
+ */
+final class Membership<T> {
+  private final String id;
+  private final CheckpointStore store;
+  private final CheckpointStore.Key key;
+  private final LeaseTimes times;
+  private final Reading reading;
+  private final Intake<T> intake;
+  private final Holdings<T> holdings;
+  private final LongSupplier clock;
+  private final RandomGenerator random;
+  private final Roster roster = new Roster();
+
+  private @Nullable GroupState state;
+  private String version = "";
+  private boolean inFlight;
+  private boolean changed;
+  private boolean leaving;
+  private boolean finished;
+  private long beat;
+  private long validUntil = Long.MIN_VALUE;
+  private long beatAt;
+  private long loadAt;
+  private long storedAt;
+  private long storedWork;
+
+  Membership(
+      Member.Identity identity,
+      Policy policy,
+      Reading reading,
+      Intake<T> intake,
+      Holdings<T> holdings,
+      LongSupplier clock,
+      RandomGenerator random) {
+    this.id = identity.id();
+    this.store = identity.store();
+    this.key = identity.key();
+    this.times = new LeaseTimes(policy.lease().toNanos());
+    this.reading = reading;
+    this.intake = intake;
+    this.holdings = holdings;
+    this.clock = clock;
+    this.random = random;
+    this.storedAt = clock.getAsLong();
+  }
+
+  /** Whether nobody else can have taken this member's leases. */
+  boolean isValid(long now) {
+    return now < validUntil;
+  }
+
+  /** Something has happened that the group may have to know at once. */
+  void touch() {
+    changed = true;
+  }
+
+  /** Takes no more leases, and leaves the group when all are given up. */
+  void leave() {
+    leaving = true;
+    changed = true;
+  }
+
+  boolean hasLeft() {
+    return leaving && !inFlight && (state == null || !state.members().containsKey(id));
+  }
+
+  /** Whether the group has done all of a bounded reading. */
+  boolean isFinished() {
+    return finished;
+  }
+
+  long storedAt() {
+    return storedAt;
+  }
+
+  @Nullable Position storedPosition() {
+    return state == null ? null : state.destination();
+  }
+
+  /** Takes a count that rises whenever work is finished. */
+  void poll(Outbox outbox, long work) {
+    long now = clock.getAsLong();
+    if (inFlight || hasLeft()) {
+      return;
+    }
+    GroupState known = state;
+    if (known != null) {
+      boolean due =
+          outbox.isDue(beatAt, now)
+              || (work != storedWork && outbox.isDue(storedAt + times.checkpoint(), now));
+      if (due || changed || outbox.isDue(roster.nextExpiry(), now)) {
+        changed = false;
+        GroupState next = plan(known, now);
+        if (due || differsInShape(known, next)) {
+          write(next, work, now, outbox);
+          return;
+        }
+      }
+    }
+    if (outbox.isDue(loadAt, now)) {
+      send(() -> store.load(key), () -> {}, outbox);
+    }
+  }
+
+  private GroupState plan(GroupState known, long now) {
+    Map<String, GroupState.Pulse> members = new LinkedHashMap<>(known.members());
+    members.keySet().removeIf(member -> !member.equals(id) && roster.isExpired(member, now));
+    members.put(id, new GroupState.Pulse(beat + 1, times.lease()));
+    Map<Unit, GroupState.Lease> leases = new LinkedHashMap<>(known.leases());
+    leases.values().removeIf(lease -> !members.containsKey(lease.owner()));
+
+    Position position = known.position();
+    Map<Unit, Cursor> checkpoints = holdings.checkpoints();
+    holdings.released().forEach(leases::remove);
+    if (known.moveTo() == null) {
+      position = intake.advance(position, checkpoints);
+      finished = reading.isBounded() && intake.isFinished(position);
+    }
+    List<Unit> units = intake.units(position);
+    if (known.moveTo() == null) {
+      leases.keySet().retainAll(new HashSet<>(units));
+    }
+
+    long epoch = known.epoch();
+    if (leaving && leases.values().stream().noneMatch(lease -> lease.owner().equals(id))) {
+      members.remove(id);
+    } else if (!leaving && !finished && known.moveTo() == null) {
+      // Children go to whoever ends their parents, so that they start at once. It sheds them later.
+      Set<Unit> before = new HashSet<>(intake.units(known.position()));
+      long room =
+          share(members.keySet(), leases.values(), units.size())
+              - leases.values().stream().filter(lease -> lease.owner().equals(id)).count();
+      for (Unit unit : units) {
+        if (!leases.containsKey(unit)
+            && (room > 0 || (!before.contains(unit) && !checkpoints.isEmpty()))) {
+          leases.put(unit, new GroupState.Lease(id, ++epoch));
+          room--;
+        }
+      }
+    }
+    if (known.moveTo() != null) {
+      return new GroupState(known.transactional(), position, null, members, leases, epoch)
+          .movedTo(known.moveTo());
+    }
+    return new GroupState(intake.isTransactional(), position, null, members, leases, epoch);
+  }
+
+  private int share(Set<String> members, Collection<GroupState.Lease> leases, int units) {
+    return Roster.share(id, members, leases, units);
+  }
+
+  /** Whether a write would change more than beats and checkpoints, and so should not wait. */
+  private boolean differsInShape(GroupState known, GroupState next) {
+    return !known.leases().equals(next.leases())
+        || !known.members().keySet().equals(next.members().keySet())
+        || (known.moveTo() != null && next.moveTo() == null)
+        || !intake.units(known.position()).equals(intake.units(next.position()));
+  }
+
+  private void write(GroupState next, long work, long now, Outbox outbox) {
+    long sentBeat = ++beat;
+    String expected = version;
+    CheckpointStore.Entry entry = next.toEntry(random);
+    send(
+        () -> store.swap(key, expected, entry),
+        () -> {
+          GroupState.Pulse pulse = requireNonNull(state).members().get(id);
+          if (pulse != null && pulse.beat() == sentBeat) {
+            validUntil = now + times.valid();
+            beatAt = now + times.beat();
+            storedAt = now;
+            storedWork = work;
+          }
+        },
+        outbox);
+  }
+
+  private void send(Callable<CheckpointStore.@Nullable Entry> call, Runnable then, Outbox outbox) {
+    inFlight = true;
+    outbox.send(
+        new Command<>(
+            Command.Target.STORE,
+            () -> Optional.ofNullable(call.call()),
+            entry -> {
+              inFlight = false;
+              accept(entry.orElse(null));
+              then.run();
+            },
+            failure -> {
+              inFlight = false;
+              forget();
+              return false;
+            }));
+  }
+
+  private void accept(CheckpointStore.@Nullable Entry entry) {
+    long now = clock.getAsLong();
+    loadAt = now + times.poll();
+    if (entry != null && entry.version().equals(version)) {
+      return;
+    }
+    GroupState stored;
+    try {
+      stored = check(entry);
+    } catch (BraidException e) {
+      forget();
+      throw e;
+    }
+    state = stored;
+    version = requireNonNull(entry).version();
+    changed = true;
+    roster.observe(Maps.filterKeys(stored.members(), member -> !member.equals(id)), now);
+    holdings.match(
+        Maps.filterValues(stored.leases(), lease -> lease.owner().equals(id)), stored.position());
+    if (leaving || stored.moveTo() != null) {
+      holdings.keep(0);
+    } else if (stored.members().containsKey(id)) {
+      holdings.keep(
+          share(
+              stored.members().keySet(),
+              stored.leases().values(),
+              intake.units(stored.position()).size()));
+    }
+  }
+
+  private GroupState check(CheckpointStore.@Nullable Entry entry) {
+    if (entry == null) {
+      throw new BraidException(
+          "The group "
+              + key.group()
+              + " was dropped while this worker ran. Start a new worker to create it again.");
+    }
+    GroupState stored = GroupState.of(key, entry);
+    stored.requireFit(key.group(), reading.feeds(), intake.isTransactional());
+    return stored;
+  }
+
+  /** The state is no longer this member's to write. */
+  private void forget() {
+    state = null;
+    leaving = true;
+    holdings.match(Map.of(), null);
+  }
+}

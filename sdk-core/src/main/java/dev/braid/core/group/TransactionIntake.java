@@ -1,0 +1,178 @@
+package dev.braid.core.group;
+
+import com.google.common.collect.Iterables;
+import dev.braid.core.ChangeBatch;
+import dev.braid.core.Position;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.machine.Command;
+import dev.braid.core.machine.Outbox;
+import dev.braid.core.reader.Observer;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.reader.Reading;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.transaction.Assembler;
+import dev.braid.core.transaction.Commit;
+import dev.braid.core.transaction.WholeTransaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One lease on all the streams, whose transactions are the work. Other members stand by. */
+final class TransactionIntake implements Intake<WholeTransaction> {
+  private static final Unit EVERYTHING = new Unit(0, Partition.ALL);
+
+  private final Reading reading;
+  private final @Nullable Callable<Optional<Position>> resumeFrom;
+  private final LongSupplier clock;
+  private final Runnable onChange;
+  private @Nullable Run run;
+
+  TransactionIntake(
+      Reading reading,
+      @Nullable Callable<Optional<Position>> resumeFrom,
+      LongSupplier clock,
+      Runnable onChange) {
+    this.reading = reading;
+    this.resumeFrom = resumeFrom;
+    this.clock = clock;
+    this.onChange = onChange;
+  }
+
+  @Override
+  public boolean isTransactional() {
+    return true;
+  }
+
+  @Override
+  public List<Unit> units(Position position) {
+    return List.of(EVERYTHING);
+  }
+
+  @Override
+  public Position advance(Position position, Map<Unit, Cursor> checkpoints) {
+    Cursor checkpoint = checkpoints.get(EVERYTHING);
+    return checkpoint == null ? position : position.after(checkpoint.timestamp());
+  }
+
+  @Override
+  public boolean isFinished(Position position) {
+    return position.parts().stream()
+        .allMatch(
+            part ->
+                part.progress().resolved(Topology.WHOLE).compareTo(reading.upTo()) >= 0
+                    && !part.progress().inSnapshot());
+  }
+
+  @Override
+  public Supply open(Unit unit, Position position, Consumer<Slice<WholeTransaction>> backlog) {
+    run = new Run(position, backlog);
+    return run;
+  }
+
+  @Override
+  public void poll(Outbox outbox, boolean starved) {
+    if (run != null) {
+      run.poll(outbox);
+    }
+  }
+
+  @Override
+  public void wake() {
+    if (run != null && run.observer != null) {
+      run.observer.wake();
+    }
+  }
+
+  /** The reading under one lease. */
+  private final class Run implements Supply {
+    private final Consumer<Slice<WholeTransaction>> backlog;
+    private Position start;
+    private boolean begun;
+    private boolean paused;
+    private @Nullable Observer observer;
+    private Assembler assembler = new Assembler();
+    private Hlc released = Hlc.MIN;
+    private long unfinishedBytes;
+
+    Run(Position start, Consumer<Slice<WholeTransaction>> backlog) {
+      this.start = start;
+      this.backlog = backlog;
+    }
+
+    void poll(Outbox outbox) {
+      if (!begun) {
+        begun = true;
+        if (resumeFrom == null) {
+          begin(start);
+        } else {
+          outbox.send(
+              new Command<>(Command.Target.SOURCE, resumeFrom, own -> begin(own.orElse(start))));
+        }
+      }
+      Observer current = observer;
+      if (current == null) {
+        return;
+      }
+      for (ChangeBatch batch;
+          unfinishedBytes < reading.limits().laneBytes() && (batch = current.take()) != null; ) {
+        assemble(batch);
+      }
+      current.poll(outbox);
+    }
+
+    private void begin(Position position) {
+      Positions.requireMatch(position, reading.feeds());
+      start = WholeTransaction.align(position, false);
+      if (!paused) {
+        observer = new Observer(reading, start, true, clock);
+      }
+    }
+
+    private void assemble(ChangeBatch batch) {
+      List<WholeTransaction> whole = assembler.transactions(batch, start);
+      unfinishedBytes += whole.stream().mapToLong(Kind.TRANSACTIONS::weight).sum();
+      released = batch.resolved();
+      if (!whole.isEmpty()) {
+        backlog.accept(
+            new Slice<>(
+                whole,
+                index -> Cursor.after(new Hlc(whole.get(index).timestamp().value() - 1)),
+                bytes -> unfinishedBytes -= bytes));
+      }
+      if (released.compareTo(reading.upTo()) >= 0) {
+        onChange.run();
+      }
+    }
+
+    @Override
+    public Cursor cursor() {
+      return Cursor.after(released);
+    }
+
+    @Override
+    public boolean isCaughtUp() {
+      return observer != null && !observer.hasBatch();
+    }
+
+    @Override
+    public void pause() {
+      paused = true;
+      observer = null;
+      assembler = new Assembler();
+    }
+
+    @Override
+    public void resume(Cursor after) {
+      paused = false;
+      released = after.timestamp();
+      begin(start.after(released));
+    }
+  }
+}

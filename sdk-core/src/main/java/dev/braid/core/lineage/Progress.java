@@ -1,0 +1,117 @@
+package dev.braid.core.lineage;
+
+import com.google.common.collect.ImmutableMap;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.time.Hlc;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * How far a reader has come through one stream's partitions.
+ *
+ * <p>Only the partitions at the front of the lineage have a cursor. Their ancestors are finished
+ * and all others are still to come, so the size does not grow with the stream's age.
+ *
+ * @param start nothing at or before this is wanted from any partition
+ */
+public record Progress(Cursor start, Map<String, Cursor> cursors) {
+  public Progress {
+    cursors = ImmutableMap.copyOf(cursors);
+  }
+
+  public static Progress from(Cursor start) {
+    return new Progress(start, Map.of());
+  }
+
+  /** The rows as of a timestamp, and then the changes after it. */
+  public static Progress snapshot(Hlc asOf) {
+    return new Progress(Cursor.after(asOf), Map.of(Partition.SNAPSHOT, Cursor.after(asOf)));
+  }
+
+  public boolean inSnapshot() {
+    Cursor snapshot = cursors.get(Partition.SNAPSHOT);
+    return snapshot != null && !snapshot.isDrained();
+  }
+
+  /** This progress with some of its cursors moved. */
+  public Progress with(Map<String, Cursor> moved) {
+    Cursor whole = moved.get(Partition.ALL);
+    if (whole != null) {
+      return from(whole);
+    }
+    Map<String, Cursor> next = new LinkedHashMap<>(cursors);
+    moved.forEach(next::replace);
+    return new Progress(start, next);
+  }
+
+  /** A point that no unread event lies behind. */
+  public Cursor low() {
+    return cursors.values().stream().min(Comparator.naturalOrder()).orElse(start);
+  }
+
+  /** The newest timestamp up to which everything is read, late events apart. */
+  public Hlc resolved(Topology topology) {
+    if (inSnapshot()) {
+      return new Hlc(start.timestamp().value() - 1);
+    }
+    return cursors.entrySet().stream()
+        .filter(entry -> !entry.getValue().isDrained() || !topology.hasAllChildren(entry.getKey()))
+        .map(entry -> entry.getValue().resolved())
+        .min(Comparator.naturalOrder())
+        .orElse(start.resolved());
+  }
+
+  /**
+   * Gives a cursor to each partition whose parents are all drained, and forgets those that have
+   * handed over to their children.
+   *
+   * @param topology no older than the cursors: one that it does not list has really vanished
+   * @param exact whether a partition's events lie inside its lifetime
+   */
+  public Progress advance(Topology topology, boolean exact) {
+    return inSnapshot() ? this : new Progress(start, new Handover(this, topology, exact).run());
+  }
+
+  public void write(ByteSink out) {
+    write(start, out);
+    out.putVarint(cursors.size());
+    Cursor previous = start;
+    for (Map.Entry<String, Cursor> entry : cursors.entrySet()) {
+      out.putText(entry.getKey());
+      // Partitions that are read together share a cursor.
+      boolean repeated = entry.getValue().equals(previous);
+      out.put(repeated ? 1 : 0);
+      previous = entry.getValue();
+      if (!repeated) {
+        write(previous, out);
+      }
+    }
+  }
+
+  public static Progress read(ByteCursor in) {
+    Cursor start = readCursor(in);
+    Map<String, Cursor> cursors = new LinkedHashMap<>();
+    Cursor previous = start;
+    for (int left = in.count(); left > 0; left--) {
+      String partition = in.text();
+      previous = in.unsignedByte() == 1 ? previous : readCursor(in);
+      cursors.put(partition, previous);
+    }
+    return new Progress(start, cursors);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The order of the phases is part of the format.
+  private static void write(Cursor cursor, ByteSink out) {
+    out.putVarint(cursor.timestamp().value());
+    out.putVarint(cursor.sequence());
+    out.put(cursor.phase().ordinal());
+    out.putText(cursor.state());
+  }
+
+  private static Cursor readCursor(ByteCursor in) {
+    return new Cursor(
+        new Hlc(in.varint()), in.varint(), Cursor.Phase.values()[in.unsignedByte()], in.text());
+  }
+}

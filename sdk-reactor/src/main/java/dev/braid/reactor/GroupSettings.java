@@ -1,0 +1,75 @@
+package dev.braid.reactor;
+
+import java.security.SecureRandom;
+import java.util.function.BiFunction;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.checkpoint.CheckpointStore;
+import java.time.Duration;
+import dev.braid.core.source.Feed;
+import dev.braid.core.group.Groups;
+import java.util.List;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
+import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
+import dev.braid.core.group.Policy;
+import dev.braid.core.Position;
+import org.reactivestreams.Publisher;
+import static com.google.common.base.Preconditions.checkArgument;
+/** What a {@link ConsumerGroup} has been told. It is changed only between its copying and its use. */
+final class GroupSettings {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  final Client client;
+  final Selection selection;
+  final String name;
+  int concurrency = 1;
+  int maxBatchSize = 1_000;
+  int retries = Policy.FOREVER;
+  Duration lease = Duration.ofSeconds(10);
+  Duration timeout = Duration.ofMinutes(5);
+  Duration firstBackoff = Duration.ofMillis(100);
+  Duration maxBackoff = Duration.ofSeconds(30);
+  MeterRegistry meters = Metrics.globalRegistry;
+  @Nullable CheckpointStore store;
+  @Nullable BiFunction<ChangeEvent, Throwable, ? extends Publisher<?>> deadLetter;
+  @Nullable Mono<Position> resumeFrom;
+
+  GroupSettings(Client client, Selection selection, String name) {
+    checkArgument(!name.isBlank() && name.length() <= MAX_NAME_LENGTH && name.chars().noneMatch(Character::isISOControl),
+        "A group's name has 1 to %s characters, is not blank and has no control characters.", MAX_NAME_LENGTH);
+    this.client = client;
+    this.selection = selection;
+    this.name = name;
+  }
+
+  GroupSettings copy() {
+    GroupSettings copy = new GroupSettings(client, selection, name);
+    copy.concurrency = concurrency;
+    copy.maxBatchSize = maxBatchSize;
+    copy.retries = retries;
+    copy.lease = lease;
+    copy.timeout = timeout;
+    copy.firstBackoff = firstBackoff;
+    copy.maxBackoff = maxBackoff;
+    copy.meters = meters;
+    copy.store = store;
+    copy.deadLetter = deadLetter;
+    copy.resumeFrom = resumeFrom;
+    return copy;
+  }
+
+  Policy policy() {
+    Mono<Position> resume = resumeFrom;
+    return new Policy(concurrency, maxBatchSize, lease, timeout, retries, firstBackoff, maxBackoff, deadLetter != null,
+        resume == null ? null : resume::blockOptional);
+  }
+
+  CheckpointStore store() {
+    return store != null ? store : client.source().checkpoints();
+  }
+
+  Groups groups(List<Feed> feeds) {
+    return new Groups(store(), feeds, new SecureRandom());
+  }
+}

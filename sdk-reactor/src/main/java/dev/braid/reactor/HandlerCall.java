@@ -1,0 +1,99 @@
+package dev.braid.reactor;
+
+import dev.braid.core.group.Attempt;
+import reactor.core.CoreSubscriber;
+import dev.braid.core.group.Member;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+/** One attempt at the user's handler: the call, and the subscription to what it returned. */
+final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
+  private final Attempt<T> attempt;
+  private final Handlers<T> handlers;
+
+  /** The thread that is inside the handler, until it has returned. */
+  private @Nullable Thread caller = Thread.currentThread();
+
+  private @Nullable Subscription subscription;
+  private boolean cancelled;
+  private @Nullable Throwable failure;
+  private volatile boolean ended;
+
+  HandlerCall(Attempt<T> attempt, Handlers<T> handlers) {
+    this.attempt = attempt;
+    this.handlers = handlers;
+  }
+
+  Attempt<T> attempt() {
+    return attempt;
+  }
+
+  @Override
+  public void run() {
+    attempt.onCancel(this::cancel);
+    try {
+      handlers.call(attempt).subscribe(this);
+    } catch (Throwable e) {
+      onError(e);
+    }
+    synchronized (this) {
+      caller = null;
+    }
+    // An interrupt was meant for this call, and must not reach the next.
+    Thread.interrupted();
+  }
+
+  /** Tells the member the outcome, if there is one yet. It does no harm to tell it twice. */
+  void reportIfEnded(Member<T> member) {
+    if (ended && failure == null) {
+      member.succeed(attempt);
+    } else if (ended) {
+      member.fail(attempt, failure);
+    }
+  }
+
+  @Override
+  public void onSubscribe(Subscription given) {
+    boolean unwanted;
+    synchronized (this) {
+      subscription = given;
+      unwanted = cancelled;
+    }
+    if (unwanted) {
+      given.cancel();
+    } else {
+      given.request(Long.MAX_VALUE);
+    }
+  }
+
+  @Override
+  public void onNext(Object ignored) {}
+
+  @Override
+  public void onError(Throwable cause) {
+    failure = cause;
+    handlers.log(attempt, cause);
+    onComplete();
+  }
+
+  @Override
+  public void onComplete() {
+    ended = true;
+    if (caller != Thread.currentThread()) {
+      handlers.onEnded(this);
+    }
+  }
+
+  private void cancel() {
+    Subscription toCancel;
+    synchronized (this) {
+      cancelled = true;
+      toCancel = subscription;
+      if (caller != null) {
+        caller.interrupt();
+      }
+    }
+    if (toCancel != null) {
+      toCancel.cancel();
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.braid.reactor;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.braid.core.machine.Command;
+import java.util.function.Consumer;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import dev.braid.core.source.Feed;
+import java.util.List;
+import dev.braid.core.machine.Machine;
+import org.jspecify.annotations.Nullable;
+import dev.braid.core.machine.Outbox;
+import reactor.core.scheduler.Schedulers;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ScheduledFuture;
+
+/**
+ * Drives a {@link Machine}. Its monitor gives the machine one input at a time, on whichever thread
+ * has one, and is never held during a call or while a user's code runs.
+ */
+final class Loop {
+  /** Looks at the machine after each poll, outside the monitor. */
+  interface Follower {
+    /** With {@code mayBlock}, the thread is Braid's own and has nothing else to do. */
+    void afterPoll(boolean mayBlock);
+  }
+
+  private final Machine machine;
+  private final Calls source;
+  private final Calls store;
+  private final Follower follower;
+  private final Disposable.Composite resources = Disposables.composite();
+  private final AtomicBoolean waking = new AtomicBoolean();
+  private @Nullable ScheduledFuture<?> timer;
+  private long timerAt = Outbox.NEVER;
+
+  Loop(Machine machine, Calls source, Calls store, Follower follower) {
+    this.machine = machine;
+    this.source = source;
+    this.store = store;
+    this.follower = follower;
+  }
+
+  /** Whether commits of these streams can wake a machine. */
+  static boolean canWatch(List<Feed> feeds) {
+    Runnable unwatch = feeds.get(0).watch(() -> {}, false);
+    if (unwatch != null) {
+      unwatch.run();
+    }
+    return unwatch != null;
+  }
+
+  /** Has commits wake the machine. With {@code anyCommit}, those of other tables do too. */
+  void watch(List<Feed> feeds, boolean anyCommit) {
+    for (Feed feed : feeds) {
+      Runnable unwatch = feed.watch(this::wake, anyCommit);
+      if (unwatch != null) {
+        closeWith(unwatch::run);
+      }
+    }
+  }
+
+  void closeWith(Disposable resource) {
+    if (!resources.add(resource)) {
+      resource.dispose();
+    }
+  }
+
+  /** Gives the machine an input, and does what it asks for next. */
+  void input(Runnable input) {
+    input(input, false);
+  }
+
+  void poll() {
+    input(() -> {}, false);
+  }
+
+  /** Ends the timer, the wake-ups and the calls that are under way. */
+  void close() {
+    resources.dispose();
+    synchronized (this) {
+      setTimer(Outbox.NEVER);
+    }
+  }
+
+  /** Runs on a committing thread, which must not wait for the monitor. */
+  private void wake() {
+    if (waking.compareAndSet(false, true)) {
+      Client.execute(() -> {
+        waking.set(false);
+        input(machine::wake, true);
+      });
+    }
+  }
+
+  private void input(Runnable input, boolean mayBlock) {
+    Outbox outbox = new Outbox();
+    synchronized (this) {
+      if (resources.isDisposed()) {
+        return;
+      }
+      try {
+        input.run();
+        machine.poll(outbox);
+      } catch (RuntimeException e) {
+        machine.fail(e);
+        Client.schedule(this::poll, TimeUnit.MILLISECONDS.toNanos(10));
+      }
+      if (outbox.wakeAt() < timerAt) {
+        setTimer(outbox.wakeAt());
+      }
+    }
+    outbox.commands().forEach(this::send);
+    follower.afterPoll(mayBlock);
+  }
+
+  private void setTimer(long at) {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    timerAt = at;
+    timer = at == Outbox.NEVER ? null : Client.schedule(() -> Client.execute(() -> input(() -> setTimer(Outbox.NEVER), true)), at - Client.now());
+  }
+
+  private <R> void send(Command<R> command) {
+    Disposable.Swap call = Disposables.swap();
+    closeWith(call);
+    Consumer<Runnable> answer =
+        reply -> {
+          resources.remove(call);
+          input(reply, !Schedulers.isInNonBlockingThread());
+        };
+    
+    call.update((command.target() == Command.Target.SOURCE ? source : store).call(command.call())
+        .subscribe(
+            result -> answer.accept(() -> command.onReply().accept(result)),
+            failure -> answer.accept(() -> {
+              if (!command.recover().test(failure)) {
+                machine.fail(failure);
+              }
+            })));
+  }
+}
