@@ -1,18 +1,19 @@
 package dev.braid.reactor;
 
+import com.google.common.collect.Lists;
 import dev.braid.core.BraidException;
+import dev.braid.core.SourceSettings;
+import dev.braid.core.schema.TableName;
 import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.ChangeSourceProvider;
+import dev.braid.core.sql.SqlSource;
+import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.List;
+import java.util.ServiceLoader;
 import javax.sql.DataSource;
 import reactor.core.publisher.Flux;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.sql.SQLException;
-import java.util.ServiceLoader;
-import dev.braid.core.SourceSettings;
-import dev.braid.core.sql.SqlSource;
-import dev.braid.core.schema.TableName;
+
 /**
  * A connection to a database whose changes can be read. It is thread-safe, and one serves any
  * number of streams.
@@ -52,7 +53,11 @@ public final class Braid implements AutoCloseable {
       source.streams();
     } catch (SQLException e) {
       source.close();
-      throw new BraidException("Cannot reach the database: " + e.getMessage() + " Check the URL, and that it is running.", e);
+      throw new BraidException(
+          "Cannot reach the database: "
+              + e.getMessage()
+              + " Check the URL, and that it is running.",
+          e);
     } catch (RuntimeException e) {
       source.close();
       throw e;
@@ -87,7 +92,11 @@ public final class Braid implements AutoCloseable {
   public ChangeStream stream(String name, String... more) {
     try {
       List<TableName> names =
-          Lists.asList(name, more).stream().map(TableName::parse).distinct().sorted(Comparator.comparing(TableName::sql)).toList();
+          Lists.asList(name, more).stream()
+              .map(TableName::parse)
+              .distinct()
+              .sorted(Comparator.comparing(TableName::sql))
+              .toList();
       return new ChangeStream(client, Selection.of(names));
     } catch (IllegalArgumentException e) {
       throw new BraidException(String.valueOf(e.getMessage()), e);
@@ -96,7 +105,9 @@ public final class Braid implements AutoCloseable {
 
   /** The names of all streams, as stored. */
   public Flux<String> streams() {
-    return client.once(() -> client.source().streams()).flatMapIterable(names -> Lists.transform(names, TableName::toString));
+    return client
+        .once(() -> client.source().streams())
+        .flatMapIterable(names -> Lists.transform(names, TableName::toString));
   }
 
   /**

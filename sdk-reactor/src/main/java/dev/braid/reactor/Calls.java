@@ -1,17 +1,6 @@
 package dev.braid.reactor;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.braid.core.BraidException;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import reactor.util.Logger;
-import reactor.util.Loggers;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.SQLException;
-import java.util.Set;
-import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
@@ -21,8 +10,18 @@ import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.timelimiter.TimeLimiter;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.util.Logger;
+import reactor.util.Loggers;
 
 /**
  * Makes blocking calls to one source or store, off the caller's thread, for as long as it takes:
@@ -40,7 +39,9 @@ final class Calls {
   private static final RetryConfig RETRY =
       RetryConfig.custom()
           .maxAttempts(Integer.MAX_VALUE)
-          .intervalFunction(IntervalFunction.ofExponentialRandomBackoff(Duration.ofMillis(20), 2, 0.5, Duration.ofSeconds(2)))
+          .intervalFunction(
+              IntervalFunction.ofExponentialRandomBackoff(
+                  Duration.ofMillis(20), 2, 0.5, Duration.ofSeconds(2)))
           .retryOnException(Calls::isOutage)
           .build();
 
@@ -70,20 +71,22 @@ final class Calls {
 
   /** One try, on a thread of Braid's, which also delivers the result. Cancelling interrupts it. */
   static <R> Mono<R> blocking(Callable<R> call) {
-    return Mono.create(sink -> {
-      FutureTask<R> task = new FutureTask<>(call);
-      sink.onCancel(() -> task.cancel(true));
-      Client.execute(() -> {
-        task.run();
-        try {
-          if (!task.isCancelled()) {
-            sink.success(task.get());
-          }
-        } catch (ExecutionException | InterruptedException e) {
-          sink.error(Objects.requireNonNullElse(e.getCause(), e));
-        }
-      });
-    });
+    return Mono.create(
+        sink -> {
+          FutureTask<R> task = new FutureTask<>(call);
+          sink.onCancel(() -> task.cancel(true));
+          Client.execute(
+              () -> {
+                task.run();
+                try {
+                  if (!task.isCancelled()) {
+                    sink.success(task.get());
+                  }
+                } catch (ExecutionException | InterruptedException e) {
+                  sink.error(Objects.requireNonNullElse(e.getCause(), e));
+                }
+              });
+        });
   }
 
   <R> Mono<R> call(Callable<R> call) {
@@ -96,17 +99,18 @@ final class Calls {
 
   /** As {@link #call}, but for a start-up, where a refusal means that something is set wrongly. */
   <R> Mono<R> open(Callable<R> call) {
-    return call(() -> {
-      try {
-        return call.call();
-      } catch (SQLException e) {
-        String state = String.valueOf(e.getSQLState());
-        if (REFUSALS.stream().anyMatch(state::startsWith)) {
-          throw new BraidException("The database refused " + name + ": " + e.getMessage(), e);
-        }
-        throw e;
-      }
-    });
+    return call(
+        () -> {
+          try {
+            return call.call();
+          } catch (SQLException e) {
+            String state = String.valueOf(e.getSQLState());
+            if (REFUSALS.stream().anyMatch(state::startsWith)) {
+              throw new BraidException("The database refused " + name + ": " + e.getMessage(), e);
+            }
+            throw e;
+          }
+        });
   }
 
   /** The failure that is being retried, if there is one. */

@@ -1,37 +1,39 @@
 package dev.braid.reactor;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.ChangesExpiredException;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.Collection;
-import com.google.common.collect.Comparators;
-import java.util.function.Consumer;
-import java.time.Duration;
-import reactor.core.publisher.Flux;
-import dev.braid.core.group.GroupInfo;
-import dev.braid.core.group.Groups;
-import dev.braid.core.time.Hlc;
-import java.time.Instant;
-import java.util.List;
 import dev.braid.core.Scope;
-import java.util.Set;
-import java.util.SplittableRandom;
 import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
-import dev.braid.core.lineage.Topology;
 import dev.braid.core.Transaction;
 import dev.braid.core.UnknownStreamException;
-import static java.util.Objects.requireNonNull;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.group.GroupInfo;
+import dev.braid.core.group.Groups;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.time.Hlc;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import reactor.core.publisher.Flux;
+
 /**
  * A description of what to read. It is immutable: each setting gives a new one.
  *
  * <p>Its Fluxes are cold and store nothing. Each subscriber has a reader of its own, which reads a
  * few megabytes ahead at most, rides out outages of the source, and stops when it cancels. Signals
  * come on Braid's threads, where blocking delays only that subscriber. Nothing here blocks an event
- * loop. On other threads, subscribing to a stream that starts or ends "now" returns once that moment
- * has been fixed.
+ * loop. On other threads, subscribing to a stream that starts or ends "now" returns once that
+ * moment has been fixed.
  *
  * <p>A Flux fails only with a {@link BraidException}, such as {@link UnknownStreamException},
  * {@link ChangesExpiredException} or {@link StreamReplacedException}.
@@ -49,12 +51,19 @@ public final class ChangeStream {
 
   /** Where to begin; {@link Start#earliest} by default. A group heeds it only when it is new. */
   public ChangeStream from(Start start) {
-    return with(new Selection(selection.names(), requireNonNull(start, "start"), selection.scopes(), selection.until(), selection.onGap()));
+    return with(
+        new Selection(
+            selection.names(),
+            requireNonNull(start, "start"),
+            selection.scopes(),
+            selection.until(),
+            selection.onGap()));
   }
 
   /**
-   * Ends after the changes of an instant's millisecond, and waits for it if it is still to come. With
-   * {@link Start#snapshot} and an instant in the past, the engine gives the rows as they were then.
+   * Ends after the changes of an instant's millisecond, and waits for it if it is still to come.
+   * With {@link Start#snapshot} and an instant in the past, the engine gives the rows as they were
+   * then.
    */
   public ChangeStream until(Instant end) {
     return until(Comparators.max(end, Instant.EPOCH), selection);
@@ -76,7 +85,13 @@ public final class ChangeStream {
 
   /** See {@link #include(Scope...)}. */
   public ChangeStream include(Collection<Scope> scopes) {
-    return with(new Selection(selection.names(), selection.start(), Set.copyOf(scopes), selection.until(), selection.onGap()));
+    return with(
+        new Selection(
+            selection.names(),
+            selection.start(),
+            Set.copyOf(scopes),
+            selection.until(),
+            selection.onGap()));
   }
 
   /**
@@ -84,7 +99,13 @@ public final class ChangeStream {
    * what was missed. Without this, a gap is an error.
    */
   public ChangeStream skipExpired(Consumer<ChangesExpiredException> listener) {
-    return with(new Selection(selection.names(), selection.start(), selection.scopes(), selection.until(), requireNonNull(listener, "listener")));
+    return with(
+        new Selection(
+            selection.names(),
+            selection.start(),
+            selection.scopes(),
+            selection.until(),
+            requireNonNull(listener, "listener")));
   }
 
   /** Every change: each row's in commit order, and each partition's before its children's. */
@@ -110,7 +131,9 @@ public final class ChangeStream {
     return flux(View.TRANSACTIONS);
   }
 
-  /** The frontier as it rises: each value promises that no change at or before it is still to come. */
+  /**
+   * The frontier as it rises: each value promises that no change at or before it is still to come.
+   */
   public Flux<Hlc> resolved() {
     return flux(View.RESOLVED).distinctUntilChanged();
   }
@@ -121,17 +144,28 @@ public final class ChangeStream {
    */
   public Flux<Topology> topology() {
     if (selection.names().size() > 1) {
-      return Flux.error(new BraidException("A topology belongs to one table. Ask each of " + selection.describe() + " for its own."));
+      return Flux.error(
+          new BraidException(
+              "A topology belongs to one table. Ask each of "
+                  + selection.describe()
+                  + " for its own."));
     }
     Flux<Topology> polled =
-        Flux.defer(() -> {
-          Calls calls = new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT);
-          return calls.open(() -> selection.open(client.source()).get(0))
-              .flatMapMany(feed -> calls.call(() -> {
-                client.source();
-                return feed.topology();
-              }).repeatWhen(rounds -> rounds.delayElements(TOPOLOGY_POLL)));
-        });
+        Flux.defer(
+            () -> {
+              Calls calls = new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT);
+              return calls
+                  .open(() -> selection.open(client.source()).get(0))
+                  .flatMapMany(
+                      feed ->
+                          calls
+                              .call(
+                                  () -> {
+                                    client.source();
+                                    return feed.topology();
+                                  })
+                              .repeatWhen(rounds -> rounds.delayElements(TOPOLOGY_POLL)));
+            });
     return selection.until() == null ? polled.distinctUntilChanged() : polled.take(1);
   }
 
@@ -147,7 +181,10 @@ public final class ChangeStream {
 
   /** The groups on these streams whose checkpoints are in a store. */
   public Flux<GroupInfo> groups(CheckpointStore store) {
-    return client.once(() -> new Groups(store, selection.open(client.source()), new SplittableRandom()).list()).flatMapIterable(groups -> groups);
+    return client
+        .once(
+            () -> new Groups(store, selection.open(client.source()), new SplittableRandom()).list())
+        .flatMapIterable(groups -> groups);
   }
 
   private ChangeStream with(Selection next) {

@@ -1,21 +1,21 @@
 package dev.braid.reactor;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.braid.core.BraidException;
-import java.util.concurrent.Callable;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.BraidException;
 import dev.braid.core.source.ChangeSource;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import reactor.core.publisher.Mono;
-import java.sql.SQLException;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import reactor.core.publisher.Mono;
 
 /** What everything on one connection shares: the source, the threads, and being closed. */
 final class Client {
@@ -30,7 +30,8 @@ final class Client {
    * workers from renewing their leases. These threads end when they are idle.
    */
   private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setNameFormat("braid-%d").setDaemon(true).build());
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setNameFormat("braid-%d").setDaemon(true).build());
 
   private static final ScheduledThreadPoolExecutor TIMER = timer();
   private static final long ORIGIN = System.nanoTime();
@@ -45,7 +46,8 @@ final class Client {
 
   private static ScheduledThreadPoolExecutor timer() {
     ScheduledThreadPoolExecutor timer =
-        new ScheduledThreadPoolExecutor(1, new ThreadFactoryBuilder().setNameFormat("braid-timer").setDaemon(true).build());
+        new ScheduledThreadPoolExecutor(
+            1, new ThreadFactoryBuilder().setNameFormat("braid-timer").setDaemon(true).build());
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(1, TimeUnit.MINUTES);
     timer.allowCoreThreadTimeOut(true);
@@ -69,7 +71,8 @@ final class Client {
   }
 
   static BraidException closedFailure() {
-    return new BraidException("This Braid was closed. Keep it open for as long as its streams are read.");
+    return new BraidException(
+        "This Braid was closed. Keep it open for as long as its streams are read.");
   }
 
   ChangeSource source() {
@@ -81,7 +84,10 @@ final class Client {
 
   /** One try of a blocking call, for requests that somebody is waiting on. */
   <R> Mono<R> once(Callable<R> call) {
-    return Calls.blocking(call).onErrorMap(SQLException.class, e -> new BraidException("The database failed: " + e.getMessage(), e));
+    return Calls.blocking(call)
+        .onErrorMap(
+            SQLException.class,
+            e -> new BraidException("The database failed: " + e.getMessage(), e));
   }
 
   void register(User user) {
@@ -98,7 +104,10 @@ final class Client {
   void close() {
     if (closed.compareAndSet(false, true)) {
       try (source) {
-        CompletableFuture.allOf(users.stream().map(User::close).toArray(CompletableFuture<?>[]::new)).exceptionally(failure -> null).join();
+        CompletableFuture.allOf(
+                users.stream().map(User::close).toArray(CompletableFuture<?>[]::new))
+            .exceptionally(failure -> null)
+            .join();
       }
     }
   }

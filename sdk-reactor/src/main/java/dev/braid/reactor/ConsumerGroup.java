@@ -1,31 +1,33 @@
 package dev.braid.reactor;
 
-import java.util.function.BiFunction;
-import dev.braid.core.ChangeEvent;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.braid.core.source.Feed;
-import java.util.function.Function;
-import dev.braid.core.group.GroupInfo;
-import dev.braid.core.group.Groups;
-import dev.braid.core.time.Hlc;
-import dev.braid.core.group.Kind;
-import java.util.List;
-import io.micrometer.core.instrument.MeterRegistry;
-import reactor.core.publisher.Mono;
-import java.util.Optional;
-import dev.braid.core.group.Policy;
-import dev.braid.core.Position;
-import dev.braid.core.reader.Positions;
-import org.reactivestreams.Publisher;
-import java.sql.SQLException;
-import dev.braid.core.Start;
-import dev.braid.core.Transaction;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Position;
+import dev.braid.core.Start;
+import dev.braid.core.Transaction;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.group.GroupInfo;
+import dev.braid.core.group.Groups;
+import dev.braid.core.group.Kind;
+import dev.braid.core.group.Policy;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.source.Feed;
+import dev.braid.core.time.Hlc;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Mono;
+
 /**
  * Processing whose progress is stored. Workers with the same group name, streams and store share
  * the partitions, wherever they run. This description is immutable: each setting gives a new one.
@@ -87,14 +89,17 @@ public final class ConsumerGroup {
     return with(next -> next.retries = retries);
   }
 
-  /** The wait before the first retry, which doubles up to a cap; 100 ms and 30 seconds by default. */
+  /**
+   * The wait before the first retry, which doubles up to a cap; 100 ms and 30 seconds by default.
+   */
   public ConsumerGroup backoff(Duration first, Duration cap) {
     requireRange("The first backoff", first, Duration.ofMillis(1));
     requireRange("The backoff's cap", cap, first);
-    return with(next -> {
-      next.firstBackoff = first;
-      next.maxBackoff = cap;
-    });
+    return with(
+        next -> {
+          next.firstBackoff = first;
+          next.maxBackoff = cap;
+        });
   }
 
   /**
@@ -102,7 +107,8 @@ public final class ConsumerGroup {
    * or a transaction it takes each change in turn. The checkpoint passes only when this has
    * succeeded, and it is retried for as long as that takes.
    */
-  public ConsumerGroup deadLetter(BiFunction<ChangeEvent, Throwable, ? extends Publisher<?>> handler) {
+  public ConsumerGroup deadLetter(
+      BiFunction<ChangeEvent, Throwable, ? extends Publisher<?>> handler) {
     return with(next -> next.deadLetter = requireNonNull(handler, "handler"));
   }
 
@@ -125,18 +131,22 @@ public final class ConsumerGroup {
   }
 
   /** Handles a partition's changes in batches, in order. A batch is finished or retried whole. */
-  public Processor processBatches(Function<? super List<ChangeEvent>, ? extends Publisher<?>> handler) {
-    return processor(Kind.BATCHES, batch -> handler.apply(Collections.<ChangeEvent>unmodifiableList(batch)));
+  public Processor processBatches(
+      Function<? super List<ChangeEvent>, ? extends Publisher<?>> handler) {
+    return processor(
+        Kind.BATCHES, batch -> handler.apply(Collections.<ChangeEvent>unmodifiableList(batch)));
   }
 
   /** Handles whole transactions in commit order. One worker is active, and the others stand by. */
-  public Processor processTransactions(Function<? super Transaction, ? extends Publisher<?>> handler) {
+  public Processor processTransactions(
+      Function<? super Transaction, ? extends Publisher<?>> handler) {
     return processor(Kind.TRANSACTIONS, handler);
   }
 
   /** The group as it is stored, or empty if there is none. */
   public Mono<GroupInfo> info() {
-    return onGroups((groups, feeds) -> Optional.ofNullable(groups.describe(settings.name))).flatMap(Mono::justOrEmpty);
+    return onGroups((groups, feeds) -> Optional.ofNullable(groups.describe(settings.name)))
+        .flatMap(Mono::justOrEmpty);
   }
 
   /**
@@ -144,11 +154,13 @@ public final class ConsumerGroup {
    * and go on from the new place. Nothing happens until the Mono is subscribed to.
    */
   public Mono<Void> seek(Start start) {
-    return onGroups((groups, feeds) -> {
-      Position target = Positions.resolve(start, feeds, Hlc.MAX, () -> Duration.ZERO);
-      groups.seek(settings.name, target);
-      return target;
-    }).then();
+    return onGroups(
+            (groups, feeds) -> {
+              Position target = Positions.resolve(start, feeds, Hlc.MAX, () -> Duration.ZERO);
+              groups.seek(settings.name, target);
+              return target;
+            })
+        .then();
   }
 
   /**
@@ -164,16 +176,20 @@ public final class ConsumerGroup {
   }
 
   private <R> Mono<R> onGroups(GroupCall<R> call) {
-    return settings.client.once(() -> {
-      List<Feed> feeds = settings.selection.open(settings.client.source());
-      return call.call(settings.groups(feeds), feeds);
-    });
+    return settings.client.once(
+        () -> {
+          List<Feed> feeds = settings.selection.open(settings.client.source());
+          return call.call(settings.groups(feeds), feeds);
+        });
   }
 
-  private <T> Processor processor(Kind<T> kind, Function<? super T, ? extends Publisher<?>> handler) {
-    checkState(settings.deadLetter == null || settings.retries != Policy.FOREVER,
+  private <T> Processor processor(
+      Kind<T> kind, Function<? super T, ? extends Publisher<?>> handler) {
+    checkState(
+        settings.deadLetter == null || settings.retries != Policy.FOREVER,
         "deadLetter() would never be used, as retries have no limit. Add retry(n).");
-    checkState(settings.resumeFrom == null || Kind.TRANSACTIONS.equals(kind),
+    checkState(
+        settings.resumeFrom == null || Kind.TRANSACTIONS.equals(kind),
         "resumeFrom() needs processTransactions(), as only a transaction has a position to store.");
     return new Processor(() -> new GroupWorker<>(settings, kind, handler));
   }
@@ -185,6 +201,11 @@ public final class ConsumerGroup {
   }
 
   private static void requireRange(String name, Duration time, Duration least) {
-    checkArgument(time.compareTo(least) >= 0 && time.compareTo(LONGEST) <= 0, "%s must be from %s to a year, not %s.", name, least, time);
+    checkArgument(
+        time.compareTo(least) >= 0 && time.compareTo(LONGEST) <= 0,
+        "%s must be from %s to a year, not %s.",
+        name,
+        least,
+        time);
   }
 }

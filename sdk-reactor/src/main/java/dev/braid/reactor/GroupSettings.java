@@ -1,22 +1,26 @@
 package dev.braid.reactor;
 
-import java.security.SecureRandom;
-import java.util.function.BiFunction;
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.braid.core.ChangeEvent;
+import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
-import java.time.Duration;
-import dev.braid.core.source.Feed;
 import dev.braid.core.group.Groups;
-import java.util.List;
+import dev.braid.core.group.Policy;
+import dev.braid.core.source.Feed;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
-import reactor.core.publisher.Mono;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.group.Policy;
-import dev.braid.core.Position;
 import org.reactivestreams.Publisher;
-import static com.google.common.base.Preconditions.checkArgument;
-/** What a {@link ConsumerGroup} has been told. It is changed only between its copying and its use. */
+import reactor.core.publisher.Mono;
+
+/**
+ * What a {@link ConsumerGroup} has been told. It is changed only between its copying and its use.
+ */
 final class GroupSettings {
   private static final int MAX_NAME_LENGTH = 200;
 
@@ -36,8 +40,12 @@ final class GroupSettings {
   @Nullable Mono<Position> resumeFrom;
 
   GroupSettings(Client client, Selection selection, String name) {
-    checkArgument(!name.isBlank() && name.length() <= MAX_NAME_LENGTH && name.chars().noneMatch(Character::isISOControl),
-        "A group's name has 1 to %s characters, is not blank and has no control characters.", MAX_NAME_LENGTH);
+    checkArgument(
+        !name.isBlank()
+            && name.length() <= MAX_NAME_LENGTH
+            && name.chars().noneMatch(Character::isISOControl),
+        "A group's name has 1 to %s characters, is not blank and has no control characters.",
+        MAX_NAME_LENGTH);
     this.client = client;
     this.selection = selection;
     this.name = name;
@@ -61,7 +69,15 @@ final class GroupSettings {
 
   Policy policy() {
     Mono<Position> resume = resumeFrom;
-    return new Policy(concurrency, maxBatchSize, lease, timeout, retries, firstBackoff, maxBackoff, deadLetter != null,
+    return new Policy(
+        concurrency,
+        maxBatchSize,
+        lease,
+        timeout,
+        retries,
+        firstBackoff,
+        maxBackoff,
+        deadLetter != null,
         resume == null ? null : resume::blockOptional);
   }
 

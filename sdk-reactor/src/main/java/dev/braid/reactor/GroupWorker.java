@@ -1,37 +1,40 @@
 package dev.braid.reactor;
 
-import java.security.SecureRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.braid.core.group.Attempt;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.concurrent.CompletableFuture;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import dev.braid.core.source.Feed;
-import reactor.core.publisher.Flux;
-import java.util.function.Function;
-import dev.braid.core.group.Groups;
-import java.util.HexFormat;
-import java.time.Instant;
-import dev.braid.core.group.Kind;
-import java.util.List;
-import reactor.util.Logger;
-import reactor.util.Loggers;
-import dev.braid.core.group.Member;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
 import dev.braid.core.Position;
-import org.reactivestreams.Publisher;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.group.Attempt;
+import dev.braid.core.group.Groups;
+import dev.braid.core.group.Kind;
+import dev.braid.core.group.Member;
+import dev.braid.core.group.WorkerStatus;
 import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
-import java.util.SplittableRandom;
+import dev.braid.core.source.Feed;
 import dev.braid.core.transaction.WholeTransaction;
-import dev.braid.core.group.WorkerStatus;
-import static java.util.Objects.requireNonNull;
-/** Gives a {@link Member} its life: it opens the streams, joins the group, and cleans up after it. */
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.Logger;
+import reactor.util.Loggers;
+
+/**
+ * Gives a {@link Member} its life: it opens the streams, joins the group, and cleans up after it.
+ */
 final class GroupWorker<T> implements Worker, Client.User {
   private static final Logger LOG = Loggers.getLogger(Worker.class);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
@@ -40,12 +43,16 @@ final class GroupWorker<T> implements Worker, Client.User {
 
   private record Opened(Reading reading, Groups groups, CheckpointStore store) {}
 
-  private record Running<T>(Member<T> member, Loop loop, Handlers<T> handlers, Groups groups, WorkerMeters meters) {}
+  private record Running<T>(
+      Member<T> member, Loop loop, Handlers<T> handlers, Groups groups, WorkerMeters meters) {}
 
   private final GroupSettings settings;
   private final Kind<T> kind;
   private final Function<? super T, ? extends Publisher<?>> handler;
-  private final String id = ProcessHandle.current().pid() + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+  private final String id =
+      ProcessHandle.current().pid()
+          + "-"
+          + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
   private final Calls sourceCalls;
   private final Calls storeCalls;
   private final Disposable.Swap opener = Disposables.swap();
@@ -56,12 +63,17 @@ final class GroupWorker<T> implements Worker, Client.User {
   private volatile @Nullable Throwable refusal;
   private volatile boolean paused;
 
-  GroupWorker(GroupSettings settings, Kind<T> kind, Function<? super T, ? extends Publisher<?>> handler) {
+  GroupWorker(
+      GroupSettings settings, Kind<T> kind, Function<? super T, ? extends Publisher<?>> handler) {
     this.settings = settings;
     this.kind = kind;
     this.handler = handler;
-    sourceCalls = new Calls("group " + settings.name + " on " + settings.selection.describe(), Calls.SOURCE_TIME_LIMIT);
-    storeCalls = new Calls("the checkpoints of group " + settings.name, settings.lease.dividedBy(2));
+    sourceCalls =
+        new Calls(
+            "group " + settings.name + " on " + settings.selection.describe(),
+            Calls.SOURCE_TIME_LIMIT);
+    storeCalls =
+        new Calls("the checkpoints of group " + settings.name, settings.lease.dividedBy(2));
   }
 
   /** Returns what has already kept the worker from running, if anything has. */
@@ -84,22 +96,49 @@ final class GroupWorker<T> implements Worker, Client.User {
       WholeTransaction.requireSupport(feeds);
     }
     Groups groups = settings.groups(feeds);
-    groups.create(settings.name, transactional, () -> selection.resolveStart(feeds, transactional, opening::delay));
-    return new Opened(new Reading(feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.processing(feeds)), groups, settings.store());
+    groups.create(
+        settings.name,
+        transactional,
+        () -> selection.resolveStart(feeds, transactional, opening::delay));
+    return new Opened(
+        new Reading(
+            feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.processing(feeds)),
+        groups,
+        settings.store());
   }
 
   private void run(Opened opened) {
-    Member.Identity identity = new Member.Identity(id, opened.store, opened.groups.key(settings.name));
-    Member<T> member = new Member<>(identity, kind, settings.policy(), opened.reading, Client::now, new SplittableRandom(new SecureRandom().nextLong()));
+    Member.Identity identity =
+        new Member.Identity(id, opened.store, opened.groups.key(settings.name));
+    Member<T> member =
+        new Member<>(
+            identity,
+            kind,
+            settings.policy(),
+            opened.reading,
+            Client::now,
+            new SplittableRandom(new SecureRandom().nextLong()));
     Loop loop = new Loop(member, sourceCalls, storeCalls, mayBlock -> afterPoll());
     synchronized (this) {
       if (ending.get()) {
         return;
       }
-      running = new Running<>(member, loop, new Handlers<>(member, loop, settings, kind, handler), opened.groups, new WorkerMeters(settings, id, this));
+      running =
+          new Running<>(
+              member,
+              loop,
+              new Handlers<>(member, loop, settings, kind, handler),
+              opened.groups,
+              new WorkerMeters(settings, id, this));
     }
-    loop.watch(opened.reading.feeds(), Kind.TRANSACTIONS.equals(kind) && opened.reading.feeds().size() > 1);
-    loop.closeWith(Flux.interval(HOLD_INTERVAL).onBackpressureDrop().concatMap(tick -> renewHold(), 0).subscribe());
+    loop.watch(
+        opened.reading.feeds(),
+        Kind.TRANSACTIONS.equals(kind) && opened.reading.feeds().size() > 1);
+    loop.closeWith(
+        Flux.interval(HOLD_INTERVAL)
+            .onBackpressureDrop()
+            .concatMap(tick -> renewHold(), 0)
+            .subscribe());
     loop.input(() -> member.setPaused(paused));
     opening.finish();
   }
@@ -129,7 +168,10 @@ final class GroupWorker<T> implements Worker, Client.User {
     if (stopped && ending.compareAndSet(false, true)) {
       current.loop.close();
       current.meters.close();
-      renewHold().timeout(LAST_HOLD_TIMEOUT, Mono.empty()).doFinally(signal -> Client.execute(() -> terminate(failure))).subscribe();
+      renewHold()
+          .timeout(LAST_HOLD_TIMEOUT, Mono.empty())
+          .doFinally(signal -> Client.execute(() -> terminate(failure)))
+          .subscribe();
     }
   }
 
@@ -142,10 +184,13 @@ final class GroupWorker<T> implements Worker, Client.User {
     }
     return position == null
         ? Mono.empty()
-        : Calls.blocking(() -> {
-          current.groups.hold(settings.name, position);
-          return position;
-        }).timeout(HOLD_INTERVAL).onErrorComplete();
+        : Calls.blocking(
+                () -> {
+                  current.groups.hold(settings.name, position);
+                  return position;
+                })
+            .timeout(HOLD_INTERVAL)
+            .onErrorComplete();
   }
 
   private void terminate(@Nullable Throwable failure) {
@@ -205,8 +250,12 @@ final class GroupWorker<T> implements Worker, Client.User {
     Throwable outage = storeCalls.outage() != null ? storeCalls.outage() : sourceCalls.outage();
     Running<T> current = running;
     if (current == null) {
-      WorkerStatus.State state = refusal != null ? WorkerStatus.State.FAILED : ending.get() ? WorkerStatus.State.STOPPED : WorkerStatus.State.STARTING;
-      return new WorkerStatus(id, state, List.of(), 0, 0, 0, Duration.ZERO, refusal != null ? refusal : outage);
+      WorkerStatus.State state =
+          refusal != null
+              ? WorkerStatus.State.FAILED
+              : ending.get() ? WorkerStatus.State.STOPPED : WorkerStatus.State.STARTING;
+      return new WorkerStatus(
+          id, state, List.of(), 0, 0, 0, Duration.ZERO, refusal != null ? refusal : outage);
     }
     synchronized (current.loop) {
       return current.member.status(Instant.now(), outage);

@@ -1,10 +1,11 @@
 package dev.braid.reactor;
 
 import dev.braid.core.group.Attempt;
-import reactor.core.CoreSubscriber;
 import dev.braid.core.group.Member;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+
 /** One attempt at the user's handler: the call, and the subscription to what it returned. */
 final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
   private final Attempt<T> attempt;

@@ -1,15 +1,17 @@
 package dev.braid.reactor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.group.Attempt;
-import reactor.core.publisher.Flux;
-import java.util.function.Function;
 import dev.braid.core.group.Kind;
+import dev.braid.core.group.Member;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
 import reactor.util.Logger;
 import reactor.util.Loggers;
-import dev.braid.core.group.Member;
-import org.reactivestreams.Publisher;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Calls a worker's handler for whatever its member says is next.
  *
@@ -32,7 +34,12 @@ final class Handlers<T> {
   private boolean callsBlock;
   private boolean watching;
 
-  Handlers(Member<T> member, Loop loop, GroupSettings settings, Kind<T> kind, Function<? super T, ? extends Publisher<?>> handler) {
+  Handlers(
+      Member<T> member,
+      Loop loop,
+      GroupSettings settings,
+      Kind<T> kind,
+      Function<? super T, ? extends Publisher<?>> handler) {
     this.member = member;
     this.loop = loop;
     this.settings = settings;
@@ -64,13 +71,15 @@ final class Handlers<T> {
     }
     watching = true;
     long seen = starts;
-    Client.schedule(() -> {
-      synchronized (loop) {
-        watching = false;
-        callsBlock |= starts == seen;
-      }
-      startIfIdle();
-    }, WATCH);
+    Client.schedule(
+        () -> {
+          synchronized (loop) {
+            watching = false;
+            callsBlock |= starts == seen;
+          }
+          startIfIdle();
+        },
+        WATCH);
   }
 
   private void work() {
@@ -83,7 +92,8 @@ final class Handlers<T> {
         boolean spare = false;
         if (last != null) {
           last.reportIfEnded(member);
-          callsBlock = settings.concurrency > 1 && Client.now() - last.attempt().startedAt() > BLOCKING;
+          callsBlock =
+              settings.concurrency > 1 && Client.now() - last.attempt().startedAt() > BLOCKING;
           spare = !callsBlock && threads > 1 && starts != myStart;
         }
         attempt = spare ? null : member.next();
@@ -92,7 +102,10 @@ final class Handlers<T> {
         } else {
           myStart = ++starts;
         }
-        if (settings.concurrency > 1 && (attempt != null || spare) && (callsBlock || !watching) && member.mayStart()) {
+        if (settings.concurrency > 1
+            && (attempt != null || spare)
+            && (callsBlock || !watching)
+            && member.mayStart()) {
           if (callsBlock) {
             addThread();
           } else {
@@ -116,9 +129,12 @@ final class Handlers<T> {
   Publisher<?> call(Attempt<T> attempt) {
     Throwable cause = attempt.givenUp();
     if (cause == null) {
-      return requireNonNull(handler.apply(attempt.item()), "The handler returned null. Return Mono.empty() if there is nothing to wait for.");
+      return requireNonNull(
+          handler.apply(attempt.item()),
+          "The handler returned null. Return Mono.empty() if there is nothing to wait for.");
     }
-    return Flux.fromIterable(kind.events(attempt.item())).concatMap(event -> requireNonNull(settings.deadLetter).apply(event, cause));
+    return Flux.fromIterable(kind.events(attempt.item()))
+        .concatMap(event -> requireNonNull(settings.deadLetter).apply(event, cause));
   }
 
   /** Takes the outcome of a call that ended after its thread had gone on. */
@@ -136,6 +152,14 @@ final class Handlers<T> {
   }
 
   void log(Attempt<T> attempt, Throwable failure) {
-    LOG.warn("The " + (attempt.givenUp() == null ? "" : "dead letter ") + "handler of group " + settings.name + " failed on " + kind.describe(attempt.item()) + ".", failure);
+    LOG.warn(
+        "The "
+            + (attempt.givenUp() == null ? "" : "dead letter ")
+            + "handler of group "
+            + settings.name
+            + " failed on "
+            + kind.describe(attempt.item())
+            + ".",
+        failure);
   }
 }

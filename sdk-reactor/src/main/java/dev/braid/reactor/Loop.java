@@ -1,18 +1,18 @@
 package dev.braid.reactor;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.braid.core.machine.Command;
-import java.util.function.Consumer;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
+import dev.braid.core.machine.Machine;
+import dev.braid.core.machine.Outbox;
 import dev.braid.core.source.Feed;
 import java.util.List;
-import dev.braid.core.machine.Machine;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.machine.Outbox;
-import reactor.core.scheduler.Schedulers;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Drives a {@link Machine}. Its monitor gives the machine one input at a time, on whichever thread
@@ -86,10 +86,11 @@ final class Loop {
   /** Runs on a committing thread, which must not wait for the monitor. */
   private void wake() {
     if (waking.compareAndSet(false, true)) {
-      Client.execute(() -> {
-        waking.set(false);
-        input(machine::wake, true);
-      });
+      Client.execute(
+          () -> {
+            waking.set(false);
+            input(machine::wake, true);
+          });
     }
   }
 
@@ -119,7 +120,12 @@ final class Loop {
       timer.cancel(false);
     }
     timerAt = at;
-    timer = at == Outbox.NEVER ? null : Client.schedule(() -> Client.execute(() -> input(() -> setTimer(Outbox.NEVER), true)), at - Client.now());
+    timer =
+        at == Outbox.NEVER
+            ? null
+            : Client.schedule(
+                () -> Client.execute(() -> input(() -> setTimer(Outbox.NEVER), true)),
+                at - Client.now());
   }
 
   private <R> void send(Command<R> command) {
@@ -130,14 +136,18 @@ final class Loop {
           resources.remove(call);
           input(reply, !Schedulers.isInNonBlockingThread());
         };
-    
-    call.update((command.target() == Command.Target.SOURCE ? source : store).call(command.call())
-        .subscribe(
-            result -> answer.accept(() -> command.onReply().accept(result)),
-            failure -> answer.accept(() -> {
-              if (!command.recover().test(failure)) {
-                machine.fail(failure);
-              }
-            })));
+
+    call.update(
+        (command.target() == Command.Target.SOURCE ? source : store)
+            .call(command.call())
+            .subscribe(
+                result -> answer.accept(() -> command.onReply().accept(result)),
+                failure ->
+                    answer.accept(
+                        () -> {
+                          if (!command.recover().test(failure)) {
+                            machine.fail(failure);
+                          }
+                        })));
   }
 }

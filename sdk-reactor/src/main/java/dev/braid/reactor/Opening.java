@@ -1,10 +1,9 @@
 package dev.braid.reactor;
 
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import reactor.core.scheduler.Schedulers;
-import static org.awaitility.Awaitility.await;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Gives "now" its meaning. A caller expects to see every change that it makes after subscribing,

@@ -1,8 +1,9 @@
 package dev.braid.reactor;
 
 import dev.braid.core.BraidException;
-import reactor.core.publisher.Mono;
 import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+
 /** A group with its handler. Each start makes a new worker. */
 public final class Processor {
   private final Supplier<GroupWorker<?>> workers;
@@ -31,12 +32,16 @@ public final class Processor {
    * cancelling it begins a graceful stop of up to ten seconds.
    */
   public Mono<Void> run() {
-    return Mono.defer(() -> {
-      GroupWorker<?> worker = workers.get();
-      worker.start();
-      return worker.terminated().doOnCancel(() -> {
-        var unused = worker.close();
-      });
-    });
+    return Mono.defer(
+        () -> {
+          GroupWorker<?> worker = workers.get();
+          worker.start();
+          return worker
+              .terminated()
+              .doOnCancel(
+                  () -> {
+                    var unused = worker.close();
+                  });
+        });
   }
 }

@@ -1,34 +1,40 @@
 package dev.braid.reactor;
 
-import java.util.ArrayList;
-import dev.braid.core.source.ChangeSource;
 import dev.braid.core.ChangesExpiredException;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.EnumSet;
+import dev.braid.core.Position;
+import dev.braid.core.Scope;
+import dev.braid.core.Start;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.reader.SkippingFeed;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.Position;
-import dev.braid.core.reader.Positions;
-import java.sql.SQLException;
-import dev.braid.core.Scope;
-import java.util.Set;
-import dev.braid.core.reader.SkippingFeed;
-import dev.braid.core.Start;
-import java.util.function.Supplier;
-import dev.braid.core.schema.TableName;
 import dev.braid.core.transaction.WholeTransaction;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a {@link ChangeStream} reads.
  *
  * @param until the last instant wanted; {@link #NOW} for the moment of opening, null for no end
  * @param onGap told of each gap that is skipped; null if a gap is an error
  */
-record Selection(List<TableName> names, Start start, Set<Scope> scopes, @Nullable Instant until, @Nullable Consumer<ChangesExpiredException> onGap) {
+record Selection(
+    List<TableName> names,
+    Start start,
+    Set<Scope> scopes,
+    @Nullable Instant until,
+    @Nullable Consumer<ChangesExpiredException> onGap) {
   static final Instant NOW = Instant.MIN;
 
   static Selection of(List<TableName> names) {
@@ -50,9 +56,13 @@ record Selection(List<TableName> names, Start start, Set<Scope> scopes, @Nullabl
     return List.copyOf(feeds);
   }
 
-  Position resolveStart(List<Feed> feeds, boolean wholeTransactions, Supplier<Duration> delay) throws SQLException {
-    Position position = Positions.resolve(start, feeds, NOW.equals(until) ? Hlc.MAX : upTo(feeds), delay);
-    return wholeTransactions ? WholeTransaction.align(position, start instanceof Start.Earliest) : position;
+  Position resolveStart(List<Feed> feeds, boolean wholeTransactions, Supplier<Duration> delay)
+      throws SQLException {
+    Position position =
+        Positions.resolve(start, feeds, NOW.equals(until) ? Hlc.MAX : upTo(feeds), delay);
+    return wholeTransactions
+        ? WholeTransaction.align(position, start instanceof Start.Earliest)
+        : position;
   }
 
   Hlc upTo(List<Feed> feeds) throws SQLException {

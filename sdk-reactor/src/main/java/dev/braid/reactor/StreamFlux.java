@@ -1,8 +1,9 @@
 package dev.braid.reactor;
 
+import dev.braid.core.reader.Observer;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
-import dev.braid.core.reader.Observer;
+
 /** A cold Flux on which each subscriber has an {@link Observer} of its own. */
 final class StreamFlux<T> extends Flux<T> {
   private final Client client;

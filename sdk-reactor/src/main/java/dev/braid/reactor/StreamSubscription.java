@@ -1,32 +1,35 @@
 package dev.braid.reactor;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.braid.core.ChangeBatch;
+import dev.braid.core.Position;
+import dev.braid.core.reader.Observer;
+import dev.braid.core.reader.ReadLimits;
+import dev.braid.core.reader.Reading;
+import dev.braid.core.source.Feed;
+import dev.braid.core.transaction.WholeTransaction;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import dev.braid.core.ChangeBatch;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
-import dev.braid.core.source.Feed;
-import java.util.function.Function;
-import java.util.Iterator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.reader.Observer;
 import reactor.core.publisher.Operators;
-import dev.braid.core.Position;
-import dev.braid.core.reader.ReadLimits;
-import dev.braid.core.reader.Reading;
-import java.sql.SQLException;
-import org.reactivestreams.Subscription;
-import dev.braid.core.transaction.WholeTransaction;
-import static java.util.Objects.requireNonNull;
+
 /** Hands one subscriber what it asks for, always on a thread of Braid's. */
 final class StreamSubscription<T> implements Subscription, Client.User {
   private record Opened(Reading reading, Position start) {}
 
-  private record Running<T>(Observer observer, Loop loop, Function<ChangeBatch, Iterable<? extends T>> items) {}
+  private record Running<T>(
+      Observer observer, Loop loop, Function<ChangeBatch, Iterable<? extends T>> items) {}
 
   private final Client client;
   private final Selection selection;
@@ -44,7 +47,8 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   private volatile @Nullable Throwable failure;
   private Iterator<? extends T> items = Collections.emptyIterator();
 
-  StreamSubscription(Client client, Selection selection, View<T> view, CoreSubscriber<? super T> subscriber) {
+  StreamSubscription(
+      Client client, Selection selection, View<T> view, CoreSubscriber<? super T> subscriber) {
     this.client = client;
     this.selection = selection;
     this.view = view;
@@ -61,7 +65,11 @@ final class StreamSubscription<T> implements Subscription, Client.User {
     Calls calls = new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT);
     Opening opening = new Opening();
     closeWith(opening::finish);
-    closeWith(calls.open(() -> open(opening)).doOnEach(signal -> opening.finish()).subscribe(opened -> run(opened, calls), this::fail));
+    closeWith(
+        calls
+            .open(() -> open(opening))
+            .doOnEach(signal -> opening.finish())
+            .subscribe(opened -> run(opened, calls), this::fail));
     if (selection.dependsOnNow()) {
       opening.await();
     }
@@ -73,7 +81,10 @@ final class StreamSubscription<T> implements Subscription, Client.User {
       WholeTransaction.requireSupport(feeds);
     }
     Position start = selection.resolveStart(feeds, view.wholeTransactions(), opening::delay);
-    return new Opened(new Reading(feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.observing(feeds)), start);
+    return new Opened(
+        new Reading(
+            feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.observing(feeds)),
+        start);
   }
 
   private void run(Opened opened, Calls calls) {
@@ -158,7 +169,9 @@ final class StreamSubscription<T> implements Subscription, Client.User {
         return false;
       }
       long emitted = 0;
-      for (CoreSubscriber<? super T> to; emitted < demand && (to = subscriber) != null && items.hasNext(); emitted++) {
+      for (CoreSubscriber<? super T> to;
+          emitted < demand && (to = subscriber) != null && items.hasNext();
+          emitted++) {
         to.onNext(items.next());
       }
       if (demand != Long.MAX_VALUE) {

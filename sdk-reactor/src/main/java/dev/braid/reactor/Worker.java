@@ -1,8 +1,9 @@
 package dev.braid.reactor;
 
+import dev.braid.core.group.WorkerStatus;
 import java.time.Duration;
 import reactor.core.publisher.Mono;
-import dev.braid.core.group.WorkerStatus;
+
 /** A running member of a {@link ConsumerGroup}. Its methods are thread-safe and do not block. */
 public interface Worker {
   /**
@@ -23,8 +24,8 @@ public interface Worker {
   WorkerStatus status();
 
   /**
-   * Completes when the worker has stopped or has reached the stream's end, or fails with what
-   * ended it. Cancelling this does not affect the worker.
+   * Completes when the worker has stopped or has reached the stream's end, or fails with what ended
+   * it. Cancelling this does not affect the worker.
    */
   Mono<Void> terminated();
 }

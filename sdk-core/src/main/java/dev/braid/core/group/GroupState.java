@@ -1,13 +1,13 @@
 package dev.braid.core.group;
 
-import dev.braid.core.source.Feed;
-import dev.braid.core.reader.Positions;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.bytes.Token;
 import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.reader.Positions;
+import dev.braid.core.source.Feed;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +58,12 @@ record GroupState(
   void requireFit(String group, List<Feed> feeds, boolean transactions) {
     Positions.requireMatch(destination(), feeds);
     if (moveTo == null && transactional != null && transactional != transactions) {
-      throw new BraidException("The group " + group + " processes " + (transactional ? "transactions" : "events")
-          + ", and this worker does not. Give it another name, or move the group with seek() first.");
+      throw new BraidException(
+          "The group "
+              + group
+              + " processes "
+              + (transactional ? "transactions" : "events")
+              + ", and this worker does not. Give it another name, or move the group with seek() first.");
     }
   }
 

@@ -1,13 +1,12 @@
 package dev.braid.core.group;
 
-import java.util.Optional;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
-import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -32,7 +31,8 @@ public final class Groups {
   }
 
   /** Stores a group at its start unless it exists, and has the source keep what it needs. */
-  public void create(String group, boolean transactional, Callable<Position> start) throws Exception {
+  public void create(String group, boolean transactional, Callable<Position> start)
+      throws Exception {
     feeds.forEach(Feed::requireResumable);
     CheckpointStore.Entry entry = store.load(key(group));
     while (entry == null) {

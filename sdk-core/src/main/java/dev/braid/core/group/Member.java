@@ -161,6 +161,16 @@ public final class Member<T> implements Machine {
     if (stopBy != Outbox.NEVER && outbox.isDue(stopBy, now)) {
       holdings.backlogs().forEach(dispatcher::abandon);
       dispatcher.cancelRunning();
+      if (!membership.hasLeft() && outbox.isDue(stopBy + policy.lease().toNanos() / 2, now)) {
+        fail(
+            new BraidException(
+                "A worker of group "
+                    + identity.key().group()
+                    + " stopped but could not reach its checkpoint store."
+                    + " Nothing is lost: the changes since its last checkpoint will be delivered again."));
+        stopped = true;
+        return;
+      }
     }
     intake.poll(outbox, dispatcher.isStarved());
     membership.poll(outbox, dispatcher.finishedEvents);
@@ -168,20 +178,7 @@ public final class Member<T> implements Machine {
       stop(policy.timeout());
       membership.poll(outbox, dispatcher.finishedEvents);
     }
-    if (stopBy == Outbox.NEVER) {
-      return;
-    }
-    if (membership.hasLeft() && !dispatcher.hasRunning()) {
-      stopped = true;
-    } else if (outbox.isDue(stopBy + policy.lease().toNanos() / 2, now)) {
-      fail(
-          new BraidException(
-              "A worker of group "
-                  + identity.key().group()
-                  + " stopped but could not reach its checkpoint store."
-                  + " Nothing is lost: the changes since its last checkpoint will be delivered again."));
-      stopped = true;
-    }
+    stopped = stopBy != Outbox.NEVER && membership.hasLeft() && !dispatcher.hasRunning();
   }
 
   @Override

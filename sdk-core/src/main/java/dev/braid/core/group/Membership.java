@@ -9,7 +9,6 @@ import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
-import dev.braid.core.reader.Positions;
 import dev.braid.core.reader.Reading;
 import java.util.Collection;
 import java.util.HashSet;

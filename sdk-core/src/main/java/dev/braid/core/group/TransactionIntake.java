@@ -1,6 +1,5 @@
 package dev.braid.core.group;
 
-import com.google.common.collect.Iterables;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
@@ -13,9 +12,7 @@ import dev.braid.core.reader.Positions;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.Assembler;
-import dev.braid.core.transaction.Commit;
 import dev.braid.core.transaction.WholeTransaction;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

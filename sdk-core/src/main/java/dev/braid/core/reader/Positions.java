@@ -63,8 +63,14 @@ public final class Positions {
     for (Feed feed : feeds) {
       Hlc oldest = feed.isCommitOrdered() ? feed.earliest().timestamp() : now;
       if (upTo.compareTo(oldest) < 0) {
-        throw new BraidException("The rows of " + feed.name() + " cannot be given as of " + upTo.toInstant()
-            + ": the oldest state that it can show is that of " + oldest.toInstant() + ". Choose a later until().");
+        throw new BraidException(
+            "The rows of "
+                + feed.name()
+                + " cannot be given as of "
+                + upTo.toInstant()
+                + ": the oldest state that it can show is that of "
+                + oldest.toInstant()
+                + ". Choose a later until().");
       }
     }
     return upTo;

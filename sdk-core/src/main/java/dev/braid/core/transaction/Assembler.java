@@ -1,19 +1,20 @@
 package dev.braid.core.transaction;
 
-import dev.braid.core.ChangeBatch;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
-import java.util.Map;
+import dev.braid.core.ChangeBatch;
+import dev.braid.core.ChangeEvent;
 import dev.braid.core.Origin;
 import dev.braid.core.Position;
-import static java.util.Objects.requireNonNull;
-import dev.braid.core.ChangeEvent;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.time.Hlc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Takes rows in any order and with repeats, and gives each timestamp's rows once, in timestamp
@@ -75,15 +76,21 @@ public final class Assembler {
    */
   public Iterable<ChangeEvent> order(ChangeBatch batch) {
     Map<Boolean, List<ChangeEvent>> passing =
-        batch.events().stream().collect(Collectors.partitioningBy(event -> event.version() <= released || event.origin() == Origin.SNAPSHOT));
+        batch.events().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    event -> event.version() <= released || event.origin() == Origin.SNAPSHOT));
     add(requireNonNull(passing.get(false)));
-    return Iterables.concat(requireNonNull(passing.get(true)), Iterables.concat(release(batch.resolved())));
+    return Iterables.concat(
+        requireNonNull(passing.get(true)), Iterables.concat(release(batch.resolved())));
   }
 
   /** Adds a batch from a reader, and returns the transactions that are now whole. */
   public List<WholeTransaction> transactions(ChangeBatch batch, Position start) {
     add(batch.events());
-    return release(batch.resolved()).stream().map(commit -> new WholeTransaction(commit, start)).toList();
+    return release(batch.resolved()).stream()
+        .map(commit -> new WholeTransaction(commit, start))
+        .toList();
   }
 
   /** Small commits stay: the reader bounds them, by holding back the partitions that are ahead. */
