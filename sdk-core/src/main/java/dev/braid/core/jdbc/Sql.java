@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -64,6 +65,8 @@ public final class Sql implements AutoCloseable {
     for (int i = 0; i < parameters.length; i++) {
       if (parameters[i] instanceof Instant instant) {
         statement.setDate(i + 1, new java.sql.Date(instant.toEpochMilli()), utc());
+      } else if (parameters[i] instanceof java.sql.Timestamp timestamp) {
+        statement.setTimestamp(i + 1, timestamp, utc());
       } else {
         statement.setObject(i + 1, parameters[i]);
       }
@@ -93,6 +96,11 @@ public final class Sql implements AutoCloseable {
       throws SQLException {
     List<T> rows = list(sql, reader, parameters);
     return rows.isEmpty() ? null : rows.get(0);
+  }
+
+  /** A list for IN, with its brackets. */
+  public static String placeholders(int count) {
+    return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
   }
 
   public static Calendar utc() {

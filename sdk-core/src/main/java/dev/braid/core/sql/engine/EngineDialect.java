@@ -1,0 +1,41 @@
+package dev.braid.core.sql.engine;
+
+import dev.braid.core.Scope;
+import dev.braid.core.jdbc.Sql;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.Feed;
+import dev.braid.core.sql.cdc.Dialect;
+import dev.braid.core.sql.cdc.Queries;
+import dev.braid.core.sql.cdc.StreamName;
+import dev.braid.core.time.Hlc;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Braid's engine. */
+public final class EngineDialect implements Dialect {
+  private final Queries queries;
+
+  public EngineDialect(Queries queries) {
+    this.queries = queries;
+  }
+
+  @Override
+  public List<StreamName> streams(Sql sql) throws SQLException {
+    return sql.list(
+        "SELECT STREAM_NAME, CDC_SCHEM, CDC_NAME, TABLE_SCHEM, TABLE_NAME, CREATED_TIMESTAMP FROM SYSTEM.CDC_STATE",
+        row ->
+            new StreamName(row.getString(1), name(row, 2), name(row, 4), new Hlc(row.getLong(6))));
+  }
+
+  private static TableName name(ResultSet row, int first) throws SQLException {
+    return new TableName(Objects.toString(row.getString(first), ""), row.getString(first + 1));
+  }
+
+  @Override
+  public Feed open(Sql sql, StreamName stream, Set<Scope> scopes) {
+    return new EngineFeed(queries, stream, scopes);
+  }
+}
