@@ -16,6 +16,7 @@ import dev.braid.core.sql.cdc.Dialect;
 import dev.braid.core.sql.cdc.Queries;
 import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.sql.engine.EngineDialect;
+import dev.braid.core.sql.phoenix.PhoenixDialect;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -105,6 +106,9 @@ public final class SqlSource implements ChangeSource {
   private Dialect dialect(Sql sql) throws SQLException {
     if (sql.isEngine()) {
       return new EngineDialect(queries);
+    }
+    if (sql.isPhoenix()) {
+      return new PhoenixDialect(queries, settings);
     }
     throw new BraidException(
         "Braid reads changes from Apache Phoenix and from its own engine, but this database is "

@@ -1,0 +1,148 @@
+package dev.braid.core.sql.phoenix;
+
+import dev.braid.core.jdbc.Sql;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.sql.cdc.LineageTable;
+import dev.braid.core.sql.cdc.StreamName;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at a stream at a steady pace, however many partitions are polled. Thread-safe. */
+final class Surveyor {
+  /** The time that the cluster gets for each audit of a partition, on average. */
+  static final long AUDIT_SPACING = 100;
+
+  /** Up to this many open partitions, a query for each is no dearer than a probe for all. */
+  private static final int FEW = 4;
+
+  private static final int PROBED_SURVEYS = 4;
+
+  private final StreamName stream;
+  private final Timing timing;
+  private final ChangeIndex index;
+  private final LineageRepair lineage;
+  private final Deque<Long> frontiers = new ArrayDeque<>();
+  private @Nullable Survey latest;
+  private long dueNanos;
+  private int open;
+  private @Nullable Set<String> active;
+
+  Surveyor(StreamName stream, Timing timing, ChangeIndex index) {
+    this.stream = stream;
+    this.timing = timing;
+    this.index = index;
+    this.lineage = new LineageRepair(stream, index);
+  }
+
+  /** The last survey, unless it is time for another. The local clock sets only the pace. */
+  synchronized Survey recent(Sql sql) throws SQLException {
+    return latest != null && System.nanoTime() - dueNanos < 0 ? latest : fresh(sql);
+  }
+
+  synchronized Survey fresh(Sql sql) throws SQLException {
+    long started = System.nanoTime();
+    StreamStatus status = StreamStatus.read(sql, stream);
+    if (!status.enabled()) {
+      throw new SQLTransientException(
+          "The stream "
+              + stream.cdc()
+              + " is still ENABLING. Phoenix lists its partitions in a task that runs every"
+              + " phoenix.task.handling.interval.ms, a minute by default. If this lasts, look at SYSTEM.TASK.");
+    }
+    Set<String> stored = index.partitions(sql);
+    Map<String, Partition> listed = LineageTable.read(sql, stream);
+    if (listed.isEmpty()) {
+      throw stream.replaced();
+    }
+    LineageRepair.Result repaired = lineage.repair(sql, status, stored, listed);
+    Survey last = latest;
+    Topology topology =
+        last != null && last.topology().equals(repaired.topology())
+            ? last.topology()
+            : repaired.topology();
+    Map<String, Long> closedSince = new HashMap<>();
+    topology.partitions().stream()
+        .filter(Partition::isClosed)
+        .map(Partition::id)
+        .forEach(
+            id ->
+                closedSince.put(
+                    id,
+                    last == null
+                        ? status.now()
+                        : last.closedSince().getOrDefault(id, status.now())));
+    // The millisecond that the clock shows is not over yet.
+    long frontier = Math.min(status.now() - Math.max(timing.settle(), 1), repaired.knownUpTo());
+    frontiers.add(frontier);
+    if (frontiers.size() > PROBED_SURVEYS) {
+      frontiers.remove();
+    }
+    open = topology.partitions().size() - closedSince.size();
+    long pace = timing.pace(open);
+    dueNanos = started + TimeUnit.MILLISECONDS.toNanos(pace);
+    active = null;
+    latest =
+        new Survey(
+            status.now(),
+            frontier,
+            topology,
+            stored,
+            closedSince,
+            frontiers.element(),
+            new AtomicInteger((int) Math.max(FEW, pace / AUDIT_SPACING)));
+    return latest;
+  }
+
+  /** Whether an open partition is known to have nothing between a time and the frontier. */
+  @SuppressWarnings("ReferenceEquality") // The probe belongs to one survey.
+  synchronized boolean isIdle(Sql sql, Survey survey, String partition, long from)
+      throws SQLException {
+    if (!survey.stored().contains(partition)) {
+      return true;
+    }
+    if (survey != latest
+        || open <= FEW
+        || from < survey.probeFrom()
+        || survey.closedSince().containsKey(partition)) {
+      return false;
+    }
+    if (active == null) {
+      List<String> probed =
+          survey.topology().open().stream()
+              .map(Partition::id)
+              .filter(survey.stored()::contains)
+              .toList();
+      active = index.active(sql, probed, survey.probeFrom(), survey.frontier());
+    }
+    return !active.contains(partition);
+  }
+
+  /**
+   * The time of the first index row among a partition's descendants, or {@link
+   * ChangeIndex#FOREVER}.
+   */
+  long firstBelow(Sql sql, Survey survey, String partition) throws SQLException {
+    long first = ChangeIndex.FOREVER;
+    Set<String> seen = new HashSet<>();
+    Deque<Partition> below = new ArrayDeque<>(survey.topology().children(partition));
+    for (Partition next; (next = below.poll()) != null; ) {
+      if (survey.stored().contains(next.id())) {
+        first = Math.min(first, lineage.first(sql, next.id()));
+      } else if (seen.add(next.id())) {
+        below.addAll(survey.topology().children(next.id()));
+      }
+    }
+    return first;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.braid.core.sql.phoenix;
+
+import com.google.common.hash.Hashing;
+import java.util.OptionalLong;
+
+/**
+ * A digest of the times of some events. The difference of two tallies is the tally of the events
+ * that only one has, and shows whether those share a millisecond, and which.
+ */
+record Tally(long count, long timeSum, int timeHash) {
+  static final Tally NONE = new Tally(0, 0, 0);
+
+  static Tally of(long time, long count) {
+    return new Tally(count, time * count, (int) (scatter(time) * count));
+  }
+
+  /**
+   * Is not linear, so that times with equal sums have different hashes. It is part of the stored
+   * form.
+   */
+  static long scatter(long time) {
+    return Hashing.murmur3_128().hashLong(time).asLong();
+  }
+
+  Tally plus(Tally other) {
+    return new Tally(count + other.count, timeSum + other.timeSum, timeHash + other.timeHash);
+  }
+
+  Tally minus(Tally other) {
+    return new Tally(count - other.count, timeSum - other.timeSum, timeHash - other.timeHash);
+  }
+
+  /** The millisecond of all the events, if they share one. They come after {@code from}. */
+  OptionalLong onlyTime(long from) {
+    if (count <= 0) {
+      return OptionalLong.empty();
+    }
+    long time = from + (timeSum - from * count) / count;
+    return equals(of(time, count)) ? OptionalLong.of(time) : OptionalLong.empty();
+  }
+}

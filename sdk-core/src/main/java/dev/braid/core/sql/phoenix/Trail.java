@@ -1,0 +1,64 @@
+package dev.braid.core.sql.phoenix;
+
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.schema.TableSchema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this process remembers of the reads that led to a cursor. It saves queries and repeats, and
+ * a read without it is still right.
+ */
+final class Trail {
+  /** Keeps the first event quick. */
+  private static final int FIRST_LIMIT = 250;
+
+  final Delivered delivered;
+
+  /** The LIMIT for the next page. */
+  int limit = FIRST_LIMIT;
+
+  /** The key of the last event that was read, by the head or by a rereading. */
+  @Nullable List<@Nullable Object> key;
+
+  long auditedAt;
+  int audits;
+  @Nullable TableSchema schema;
+
+  /** Set if the last page had stragglers whose rows now belong to other partitions. */
+  Stragglers.@Nullable Unconfirmed unconfirmed;
+
+  Trail() {
+    this(new Delivered());
+  }
+
+  private Trail(Delivered delivered) {
+    this.delivered = delivered;
+  }
+
+  /** A read changes a copy, so that one that fails leaves no trace. */
+  Trail copy() {
+    Trail copy = new Trail(delivered);
+    copy.limit = limit;
+    copy.key = key;
+    copy.auditedAt = auditedAt;
+    copy.audits = audits;
+    copy.schema = schema;
+    copy.unconfirmed = unconfirmed;
+    return copy;
+  }
+
+  /** Notes where a batch ended, and sizes the next to fill a page. */
+  void follow(EventScanner.Batch batch, int maxBytes) {
+    List<PackedEvent> events = batch.events();
+    if (batch.exhausted()) {
+      key = null;
+      limit = EventScanner.UNLIMITED;
+    } else {
+      key = KeyFilter.keyOf(events.get(events.size() - 1));
+      long fitting =
+          (long) maxBytes * events.size() / events.stream().mapToLong(PackedEvent::weight).sum();
+      limit = (int) Math.min(16L * events.size(), fitting + 1);
+    }
+  }
+}
