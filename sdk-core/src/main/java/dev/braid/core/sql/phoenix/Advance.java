@@ -2,6 +2,7 @@ package dev.braid.core.sql.phoenix;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
 import dev.braid.core.source.Page;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
@@ -81,7 +82,9 @@ final class Advance {
         Cursor.after(Collections.min(List.of(visit.read().upTo(), Hlc.endOf(firstBelow - 1))));
     Cursor bounded =
         Collections.max(List.of(visit.read().after(), Collections.min(List.of(point, most))));
-    return new Bookmark(head, ledger(events, head.reach()), null).in(bounded);
+    Partition listed = survey.topology().find(visit.partition());
+    long lastOpen = listed == null || listed.isClosed() ? at.lastOpen() : head.done();
+    return new Bookmark(head, lastOpen, ledger(events, head.reach()), null).in(bounded);
   }
 
   private Ledger ledger(List<PackedEvent> events, long to) {
@@ -105,10 +108,13 @@ final class Advance {
     // audit.
     Ledger ledger = ledger(events, last > upTo ? upTo : closed).extend(upTo, closed);
     // The children's own stragglers can be older than their first event, back to the horizon.
-    long handover = Math.min(Math.min(end.done(), firstBelow - 1), timing.sealed(survey.now()));
+    long handover =
+        Math.min(
+            Math.max(at.lastOpen(), Math.min(end.done(), firstBelow - 1)),
+            timing.sealed(survey.now()));
     Cursor drained = new Cursor(Hlc.endOf(handover), Cursor.COMPLETE, Cursor.Phase.LINGERING, "");
     return ledger.isEmpty()
         ? drained.ended()
-        : new Bookmark(Mark.after(closed), ledger, null).in(drained);
+        : new Bookmark(Mark.after(closed), at.lastOpen(), ledger, null).in(drained);
   }
 }

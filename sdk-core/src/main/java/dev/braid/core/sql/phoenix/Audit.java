@@ -65,7 +65,7 @@ final class Audit {
       trail.auditedAt = 0; // Other spans may have stragglers too.
       trail.audits--;
     }
-    return new Bookmark(at.head(), audit.ledger, audit.rereading);
+    return at.with(audit.ledger, audit.rereading);
   }
 
   private void run(Survey survey, long depth) throws SQLException {

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  * All that another process needs to go on reading a partition: the state of a cursor.
  *
  * @param head how far the events have been read in order
+ * @param lastOpen where the head was when the partition was last seen open, or else where it began.
+ *     Every event of a descendant up to this time is delivered or not wanted.
  * @param rereading null unless a range behind the head is being read again, for its stragglers
  */
-record Bookmark(Mark head, Ledger ledger, @Nullable Rereading rereading) {
+record Bookmark(Mark head, long lastOpen, Ledger ledger, @Nullable Rereading rereading) {
   /**
    * A second pass over a range. The ledger has forgotten what the pass has yet to come by.
    *
@@ -25,19 +27,24 @@ record Bookmark(Mark head, Ledger ledger, @Nullable Rereading rereading) {
 
   static Bookmark of(Cursor cursor) {
     if (cursor.state().isEmpty()) {
-      return new Bookmark(
-          Mark.after(Math.max(0, cursor.resolved().epochMilli())), Ledger.EMPTY, null);
+      long start = Math.max(0, cursor.resolved().epochMilli());
+      return new Bookmark(Mark.after(start), start, Ledger.EMPTY, null);
     }
     return StateText.read(
         cursor.state(),
         in ->
             new Bookmark(
                 Mark.read(in),
+                in.varint(),
                 Ledger.read(in),
                 in.unsignedByte() == 0
                     ? null
                     : new Rereading(
                         Mark.read(in), in.varint(), in.unsignedByte() != 0, in.count())));
+  }
+
+  Bookmark with(Ledger changed, @Nullable Rereading pass) {
+    return new Bookmark(head, lastOpen, changed, pass);
   }
 
   /** This state, at the same point and phase as another cursor. */
@@ -48,6 +55,7 @@ record Bookmark(Mark head, Ledger ledger, @Nullable Rereading rereading) {
 
   private void write(ByteSink out) {
     head.write(out);
+    out.putVarint(lastOpen);
     ledger.write(out);
     out.put(rereading == null ? 0 : 1);
     if (rereading != null) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A partition can have events and no row: it split while the stream was being enabled, or its
  * row expired. Its keys are unknown, but partitions that share a key never live at once. So these
- * orphans form a chain in the order of their first events, and each listed partition whose ancestry
- * is in doubt follows the last orphan that began before it.
+ * orphans form a chain in the order of their last events, and each listed partition whose ancestry
+ * is in doubt follows the chain.
  */
 final class LineageRepair {
   /** How long the master may take to list a region that already takes writes. */
@@ -45,7 +46,7 @@ final class LineageRepair {
    *
    * @param knownUpTo the time before the first event of a partition that cannot be placed yet
    */
-  record Result(Topology topology, long knownUpTo) {}
+  record Result(Topology topology, Set<String> orphans, long knownUpTo) {}
 
   LineageRepair(StreamName stream, ChangeIndex index) {
     this.stream = stream;
@@ -101,27 +102,25 @@ final class LineageRepair {
       }
     }
     unexplainedSince.keySet().retainAll(unexplained);
-    orphans.sort(Comparator.comparing(Partition::start).thenComparing(Partition::id));
+    orphans.sort(
+        Comparator.comparing((Partition orphan) -> requireNonNull(orphan.end()))
+            .thenComparing(Partition::id));
 
     List<Partition> all = new ArrayList<>();
-    for (int i = 0; i < orphans.size(); i++) {
-      all.add(with(orphans.get(i), orphans.subList(0, i), null));
-    }
-    for (String id : Sets.difference(vanished, stored)) {
-      Instant end = requireNonNull(closedAt.get(id));
-      all.add(new Partition(id, List.of(), end, end, "", ""));
+    String previous = null;
+    for (Partition orphan : orphans) {
+      all.add(with(orphan, previous, null));
+      previous = orphan.id();
     }
     for (Partition partition : listed.values()) {
-      List<Partition> before = List.of();
-      if (!orphans.isEmpty()
-          && (partition.parents().isEmpty() || !listed.keySet().containsAll(partition.parents()))) {
-        long first =
-            stored.contains(partition.id()) ? first(sql, partition.id()) : ChangeIndex.FOREVER;
-        before = orphans.stream().filter(orphan -> orphan.start().toEpochMilli() < first).toList();
-      }
-      all.add(with(partition, before, closedAt.get(partition.id())));
+      boolean inDoubt =
+          partition.parents().isEmpty() || !listed.keySet().containsAll(partition.parents());
+      all.add(with(partition, inDoubt ? previous : null, closedAt.get(partition.id())));
     }
-    return new Result(new Topology(all), knownUpTo);
+    return new Result(
+        new Topology(all),
+        orphans.stream().map(Partition::id).collect(Collectors.toSet()),
+        knownUpTo);
   }
 
   /**
@@ -150,14 +149,14 @@ final class LineageRepair {
   }
 
   /**
-   * A partition after the last of some orphans. With children it is closing, though its end is not
-   * set yet.
+   * A partition that also follows an orphan. With children it is closing, though its end is not set
+   * yet.
    */
   private static Partition with(
-      Partition partition, List<Partition> orphans, @Nullable Instant childStart) {
+      Partition partition, @Nullable String orphan, @Nullable Instant childStart) {
     Set<String> parents = new TreeSet<>(partition.parents());
-    if (!orphans.isEmpty()) {
-      parents.add(orphans.get(orphans.size() - 1).id());
+    if (orphan != null) {
+      parents.add(orphan);
     }
     return new Partition(
         partition.id(),

@@ -46,7 +46,7 @@ final class Stragglers {
 
   Page next(Bookmark at, Rereading rereading) throws SQLException {
     Trail trail = visit.trail();
-    Bookmark stay = new Bookmark(at.head(), at.ledger(), rereading.next(rereading.at()));
+    Bookmark stay = at.with(at.ledger(), rereading.next(rereading.at()));
     if (trail.unconfirmed != null) {
       return confirm(trail.unconfirmed, stay);
     }
@@ -61,10 +61,7 @@ final class Stragglers {
             .filter(event -> !rereading.expiriesOnly() || event.operation() == Operation.TTL_DELETE)
             .toList();
     Bookmark then =
-        new Bookmark(
-            at.head(),
-            at.ledger().count(passed),
-            batch.exhausted() ? null : rereading.next(batch.end()));
+        at.with(at.ledger().count(passed), batch.exhausted() ? null : rereading.next(batch.end()));
     List<PackedEvent> stragglers = passed.stream().filter(trail.delivered.test().negate()).toList();
     if (stragglers.isEmpty()) {
       return page(List.of(), then);

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param frontier how far open partitions may be read: every event up to it has had the settle time
  *     to appear, and lies in a partition of the topology
  * @param stored the partitions that have index rows
+ * @param orphans those of them that have no lineage row, and whose children may have begun earlier
  * @param closedSince for each closed partition, when it was first seen closed
  * @param probeFrom the frontier of a few surveys ago, which readers that keep up have reached
  * @param audits how many more partitions may look for stragglers until the next survey
@@ -21,6 +22,7 @@ record Survey(
     long frontier,
     Topology topology,
     Set<String> stored,
+    Set<String> orphans,
     Map<String, Long> closedSince,
     long probeFrom,
     AtomicInteger audits) {}

@@ -98,6 +98,7 @@ final class Surveyor {
             frontier,
             topology,
             stored,
+            repaired.orphans(),
             closedSince,
             frontiers.element(),
             new AtomicInteger((int) Math.max(FEW, pace / AUDIT_SPACING)));
@@ -137,9 +138,11 @@ final class Surveyor {
     Set<String> seen = new HashSet<>();
     Deque<Partition> below = new ArrayDeque<>(survey.topology().children(partition));
     for (Partition next; (next = below.poll()) != null; ) {
-      if (survey.stored().contains(next.id())) {
+      boolean stored = survey.stored().contains(next.id());
+      if (stored) {
         first = Math.min(first, lineage.first(sql, next.id()));
-      } else if (seen.add(next.id())) {
+      }
+      if ((!stored || survey.orphans().contains(next.id())) && seen.add(next.id())) {
         below.addAll(survey.topology().children(next.id()));
       }
     }
