@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param defaultValue what a new row gets if its first write leaves the column out; null for nothing
  */
 public record ColumnDefinition(
-    String family, String name, DataType type, int keyPosition, boolean descending, boolean notNull, @Nullable Object defaultValue) {}
+    String family, String name, DataType type, int keyPosition, boolean descending, boolean notNull, @Nullable Object defaultValue) {
+  /** Whether a column has this one's family and name. */
+  public boolean names(dev.braid.core.schema.Column column) {
+    return column.name().equals(name) && column.family().equals(family);
+  }
+}

@@ -1,5 +1,15 @@
 package dev.braid.engine.changelog;
 
+import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
 /** The newest event that retention has removed, and how many it has removed in all. */
-public record Eviction(Hlc timestamp, long lsn, long count) {}
+public record Eviction(Hlc timestamp, long lsn, long count) {
+  boolean isAfter(Cursor cursor) {
+    return !cursor.covers(timestamp.value(), lsn);
+  }
+
+  /** This and a later removal together. */
+  Eviction then(Eviction later) {
+    return new Eviction(later.timestamp, later.lsn, count + later.count);
+  }
+}

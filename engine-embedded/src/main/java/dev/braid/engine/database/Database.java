@@ -1,41 +1,132 @@
 package dev.braid.engine.database;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.changelog.CdcReader;
 import java.time.Clock;
+import dev.braid.engine.error.ErrorCode;
 import java.util.function.Function;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.changelog.Hold;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import dev.braid.engine.storage.Store;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.timeline.Watchers;
 /** A handle on a database. All handles of one URL in a JVM share one engine. Thread-safe. */
 public final class Database implements AutoCloseable {
-  private Database() {}
-  public static Database open(String url) { throw new UnsupportedOperationException(); }
+  private final Location location;
+  private final Engine engine;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private Database(String url, @Nullable Clock clock) {
+    location = Location.parse(url);
+    engine = Engines.acquire(location, clock);
+  }
+
+  /** Opens {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}, and creates it if it is missing. */
+  public static Database open(String url) {
+    return new Database(url, null);
+  }
+
   /** Opens a database that is not open yet, with a clock that all later handles share. */
-  public static Database open(String url, Clock clock) { throw new UnsupportedOperationException(); }
+  public static Database open(String url, Clock clock) {
+    return new Database(url, clock);
+  }
+
   /** Discards a {@code mem} database. Handles that are still open fail from then on. */
-  public static void drop(String url) { throw new UnsupportedOperationException(); }
-  public Clock clock() { throw new UnsupportedOperationException(); }
-  public Catalog catalog() { throw new UnsupportedOperationException(); }
+  public static void drop(String url) {
+    Location location = Location.parse(url);
+    if (location.directory() != null) {
+      throw ErrorCode.NOT_SUPPORTED.exception("Only a mem database can be dropped. Close " + location.url() + ", and delete its directory.");
+    }
+    Engines.drop(location);
+  }
+
+  /** The URL, spelled as for every handle on this database. */
+  public String url() {
+    return location.url();
+  }
+
+  public Clock clock() {
+    return engine.timeline.clock();
+  }
+
+  public Catalog catalog() {
+    return engine().timeline.catalog();
+  }
+
   /** At or after every commit so far, and before every later one. */
-  public Hlc resolved() { throw new UnsupportedOperationException(); }
-  public Definitions definitions() { throw new UnsupportedOperationException(); }
-  public Transaction begin() { throw new UnsupportedOperationException(); }
+  public Hlc resolved() {
+    return engine().timeline.now().resolved();
+  }
+
+  public Definitions definitions() {
+    return new Definitions(engine());
+  }
+
+  public Transaction begin() {
+    return engine().committer.begin();
+  }
+
   /** Runs a statement and commits it. After a conflict it runs once more, with other writers held off. */
-  public <T> T autoCommit(Function<Transaction, T> statement) { throw new UnsupportedOperationException(); }
-  public CdcReader changes(Cdc cdc) { throw new UnsupportedOperationException(); }
+  public <T> T autoCommit(Function<Transaction, T> statement) {
+    return engine().committer.autoCommit(statement);
+  }
+
+  public CdcReader changes(Cdc cdc) {
+    return new CdcReader(engine().store, engine.timeline, engine.logs, cdc);
+  }
+
+  /**
+   * Calls a listener, on the writing thread, after each commit, DDL, split or merge of a stream's table,
+   * and when the database closes.
+   *
+   * @param anyTable whether those of other tables count too
+   * @return what ends the calls
+   */
+  public Runnable watch(Cdc cdc, boolean anyTable, Runnable listener) {
+    return engine().timeline.watchers().add(anyTable ? Watchers.ANY_TABLE : cdc.tableId(), listener);
+  }
+
   /** Keeps a stream's changes after a timestamp for a holder, or with null lets go. */
-  public void hold(Cdc cdc, String holder, @Nullable Hlc after) { throw new UnsupportedOperationException(); }
-  public List<Hold> holds(Cdc cdc) { throw new UnsupportedOperationException(); }
+  public void hold(Cdc cdc, String holder, @Nullable Hlc after) {
+    engine().retention.hold(cdc, holder, after);
+  }
+
+  public List<Hold> holds(Cdc cdc) {
+    return engine().logs.of(cdc).holds();
+  }
+
   /** Splits at the values of the leading key columns. */
-  public void split(TableName table, List<? extends @Nullable Object> key) { throw new UnsupportedOperationException(); }
+  public void split(TableName table, List<? extends @Nullable Object> key) {
+    engine().partitioner.split(table, key);
+  }
+
   /** Merges the neighbouring partitions that hold two keys. */
-  public void merge(TableName table, List<? extends @Nullable Object> first, List<? extends @Nullable Object> second) { throw new UnsupportedOperationException(); }
+  public void merge(TableName table, List<? extends @Nullable Object> first, List<? extends @Nullable Object> second) {
+    engine().partitioner.merge(table, first, second);
+  }
+
   /** Applies retention now. */
-  public void compact(TableName table) { throw new UnsupportedOperationException(); }
-  @Override public void close() {}
+  public void compact(TableName table) {
+    engine().retention.apply(catalog().table(table), true);
+  }
+
+  private Engine engine() {
+    if (closed.get()) {
+      throw Store.closedFailure();
+    }
+    return engine;
+  }
+
+  /** The last handle on a file database closes it, and scans that are still open fail from then on. */
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      Engines.release(location, engine);
+    }
+  }
 }

@@ -1,22 +1,178 @@
 package dev.braid.engine.database;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.CatalogRecords;
+import dev.braid.engine.catalog.Cdc;
 import dev.braid.core.schema.Column;
 import dev.braid.engine.catalog.ColumnDefinition;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.storage.Family;
+import dev.braid.core.time.Hlc;
+import com.google.common.collect.ImmutableMap;
+import dev.braid.engine.storage.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import dev.braid.core.Scope;
 import java.util.Set;
+import com.google.common.collect.Sets;
+import dev.braid.engine.timeline.Step;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.core.schema.TableName;
+import dev.braid.engine.storage.View;
 /** DDL. Each call takes effect at once and durably, and returns false if its flag made it do nothing. */
 public final class Definitions {
-  private Definitions() {}
-  public boolean createTable(TableDefinition definition, boolean ifNotExists) { throw new UnsupportedOperationException(); }
-  public boolean dropTable(TableName table, boolean ifExists) { throw new UnsupportedOperationException(); }
-  public boolean addColumns(TableName table, List<ColumnDefinition> columns, boolean ifNotExists) { throw new UnsupportedOperationException(); }
+  private final Engine engine;
+
+  Definitions(Engine engine) {
+    this.engine = engine;
+  }
+
+  @CanIgnoreReturnValue
+  public boolean createTable(TableDefinition definition, boolean ifNotExists) {
+    return define(
+        step -> {
+          if (ifNotExists && step.catalog().findTable(definition.name()) != null) {
+            return false;
+          }
+          requireUnused(definition.name(), step.catalog());
+          Table table = Table.create(CatalogRecords.takeTableId(engine.store, step.batch()), definition, now(step));
+          table.regions().open().forEach(region -> region.save(table.id(), step.batch()));
+          return save(table, step);
+        });
+  }
+
+  @CanIgnoreReturnValue
+  public boolean dropTable(TableName name, boolean ifExists) {
+    return define(
+        step -> {
+          if (ifExists && step.catalog().findTable(name) == null) {
+            return false;
+          }
+          Table table = step.catalog().table(name);
+          engine.logs.discard(table, step);
+          CatalogRecords.delete(table, step.batch());
+          step.remove(table);
+          step.whenDurable(() -> engine.housekeeper.reclaimLater(table, Family.ROWS, Family.LOG, Family.INDEX));
+          return true;
+        });
+  }
+
+  @CanIgnoreReturnValue
+  public boolean addColumns(TableName name, List<ColumnDefinition> columns, boolean ifNotExists) {
+    return define(
+        step -> {
+          Table table = step.catalog().table(name);
+          List<ColumnDefinition> added =
+              columns.stream().filter(column -> !ifNotExists || table.schema().columns().stream().noneMatch(column::names)).toList();
+          added.forEach(column -> requireAddable(table, column));
+          return !added.isEmpty() && save(table.withColumns(List.of(), added, now(step)), step);
+        });
+  }
+
+  private void requireAddable(Table table, ColumnDefinition column) {
+    if (column.keyPosition() >= 0) {
+      throw ErrorCode.NOT_SUPPORTED.exception("The primary key of " + table.name() + " cannot be given another column. Copy the rows to a new table.");
+    }
+    if ((column.defaultValue() != null || column.notNull()) && hasRows(table)) {
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "A column with a DEFAULT or NOT NULL cannot be added to " + table.name() + ", which has rows. Add " + column.name() + " without it, and fill it with UPDATE.");
+    }
+  }
+
+  private boolean hasRows(Table table) {
+    try (View view = engine.store.view()) {
+      return view.entries(Family.ROWS, Layout.table(table.id()), Layout.table(table.id() + 1)).first();
+    }
+  }
+
   /** Drops columns that the caller found in the table's schema. */
-  public void dropColumns(TableName table, List<Column> columns) { throw new UnsupportedOperationException(); }
-  public void setProperties(TableName table, Map<String, String> properties) { throw new UnsupportedOperationException(); }
-  public boolean createCdc(String name, TableName table, Set<Scope> include, Map<String, String> properties, boolean ifNotExists) { throw new UnsupportedOperationException(); }
-  public boolean dropCdc(String name, TableName table, boolean ifExists) { throw new UnsupportedOperationException(); }
+  public void dropColumns(TableName name, List<Column> columns) {
+    define(
+        step -> {
+          Table table = step.catalog().table(name);
+          for (Column column : columns) {
+            if (!table.schema().columns().contains(column)) {
+              throw ErrorCode.COLUMN_UNDEFINED.exception("The table " + name + " has no column " + column.label() + " any more. Leave it out.");
+            }
+            if (column.isKey()) {
+              throw ErrorCode.KEY_COLUMN_FIXED.exception(column.label() + " is in the primary key of " + name + ", and cannot be dropped. Copy the rows to a new table.");
+            }
+          }
+          return !columns.isEmpty() && save(table.withColumns(columns, List.of(), now(step)), step);
+        });
+  }
+
+  public void setProperties(TableName name, Map<String, String> properties) {
+    define(
+        step -> {
+          // A new timestamp is what sends the housekeeper to look at partition sizes.
+          step.nextTimestamp();
+          return save(step.catalog().table(name).withProperties(properties), step);
+        });
+  }
+
+  @CanIgnoreReturnValue
+  public boolean createCdc(String name, TableName on, Set<Scope> include, Map<String, String> properties, boolean ifNotExists) {
+    return define(
+        step -> {
+          Table table = step.catalog().table(on);
+          TableName cdcName = new TableName(on.schema(), name);
+          if (ifNotExists && step.catalog().findCdc(cdcName) != null) {
+            return false;
+          }
+          Cdc existing = table.cdc();
+          if (existing != null) {
+            throw ErrorCode.CDC_EXISTS.exception("The table " + on + " already has a CDC object, " + existing.name() + ". Read that one, or drop it first.");
+          }
+          requireUnused(cdcName, step.catalog());
+          Cdc cdc = new Cdc(cdcName, table.id(), on, Sets.immutableEnumSet(include), ImmutableMap.copyOf(properties), new Hlc(step.nextMillisecond()), null);
+          engine.logs.start(cdc, step);
+          return save(table.withCdc(cdc), step);
+        });
+  }
+
+  @CanIgnoreReturnValue
+  public boolean dropCdc(String name, TableName on, boolean ifExists) {
+    return define(
+        step -> {
+          Cdc cdc = step.catalog().findCdc(new TableName(on.schema(), name));
+          if (cdc == null || !cdc.table().equals(on)) {
+            if (ifExists) {
+              return false;
+            }
+            throw ErrorCode.TABLE_UNDEFINED.exception("There is no CDC object named " + name + " on " + on + ". Check both names, or write DROP CDC IF EXISTS.");
+          }
+          Table table = step.catalog().table(on);
+          engine.logs.discard(table, step);
+          step.whenDurable(() -> engine.housekeeper.reclaimLater(table, Family.LOG, Family.INDEX));
+          return save(table.withoutCdc(now(step)), step);
+        });
+  }
+
+  @CanIgnoreReturnValue
+  private boolean define(Predicate<Step> change) {
+    AtomicBoolean changed = new AtomicBoolean();
+    engine.committer.remove(step -> changed.set(change.test(step)));
+    return changed.get();
+  }
+
+  private static Hlc now(Step step) {
+    return new Hlc(step.nextTimestamp());
+  }
+
+  private static boolean save(Table table, Step step) {
+    CatalogRecords.save(table, step.batch());
+    step.put(table);
+    return true;
+  }
+
+  private static void requireUnused(TableName name, Catalog catalog) {
+    if (catalog.findTable(name) != null || catalog.findCdc(name) != null) {
+      throw ErrorCode.TABLE_EXISTS.exception("A table or CDC object named " + name + " already exists. Choose another name, or drop it first.");
+    }
+  }
 }

@@ -45,7 +45,8 @@ public final class EventBody {
     out.putVarint(beforeLength);
   }
 
-  static int changedLength(int columns) {
+  /** How many bytes the changed bits take. */
+  public static int changedLength(int columns) {
     return (columns + 7) / 8;
   }
 

@@ -1,0 +1,159 @@
+package dev.braid.engine.catalog;
+
+import java.util.ArrayList;
+import dev.braid.engine.storage.Batch;
+import java.nio.ByteBuffer;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import java.util.Collection;
+import dev.braid.core.schema.Column;
+import java.util.function.Consumer;
+import dev.braid.core.type.DataType;
+import dev.braid.engine.storage.Family;
+import java.util.HashMap;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.row.Image;
+import com.google.common.collect.ImmutableMap;
+import dev.braid.engine.storage.Layout;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import dev.braid.engine.partition.Regions;
+import dev.braid.core.schema.SchemaHistory;
+import dev.braid.core.Scope;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import dev.braid.engine.storage.Store;
+import java.util.function.Supplier;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
+import java.util.TreeSet;
+/** The catalog's stored form: one record for each table, beside those of its partitions. */
+public final class CatalogRecords {
+  private static final byte[] LAST_TABLE = Layout.meta(Layout.DATABASE, Layout.Section.LAST_TABLE);
+
+  private CatalogRecords() {}
+
+  public static Catalog load(Store store) {
+    Map<Integer, Table> tables = new HashMap<>();
+    store.readRecords(
+        Layout.meta(Layout.DATABASE, Layout.Section.TABLE),
+        in -> {
+          Table table = read(in, store);
+          tables.put(table.id(), table);
+        });
+    return new Catalog(tables);
+  }
+
+  /** An id that no table has had, once the batch is written. */
+  public static int takeTableId(Store store, Batch batch) {
+    byte[] last = store.get(Family.META, LAST_TABLE);
+    int id = (last == null ? Layout.DATABASE : ByteBuffer.wrap(last).getInt()) + 1;
+    batch.put(Family.META, LAST_TABLE, ByteBuffer.allocate(Integer.BYTES).putInt(id).array());
+    return id;
+  }
+
+  /** Removes a table and everything that it has. */
+  public static void delete(Table table, Batch batch) {
+    batch.delete(Family.META, key(table));
+    for (Family family : Family.values()) {
+      batch.deletePrefix(family, Layout.table(table.id()));
+    }
+  }
+
+  /** Saves all but the partitions. */
+  public static void save(Table table, Batch batch) {
+    ByteSink out = new ByteSink(256);
+    out.putVarint(table.id());
+    out.putText(table.name().schema());
+    out.putText(table.name().name());
+    putList(table.history().versions(), out, version -> putSchema(version, out));
+    putList(table.columns().notNull(), out, out::putVarint);
+    putProperties(table.properties().all(), out);
+    putList(table.cdcs(), out, cdc -> putCdc(cdc, out));
+    table.rows().defaults().writeTo(out);
+    batch.put(Family.META, key(table), out.toArray());
+  }
+
+  private static Table read(ByteCursor in, Store store) {
+    int id = in.count();
+    TableName name = new TableName(in.text(), in.text());
+    SchemaHistory history = new SchemaHistory(list(in, () -> schema(name, in)));
+    Set<Integer> notNull = new TreeSet<>(list(in, in::count));
+    TableProperties properties = new TableProperties(properties(in));
+    List<Cdc> cdcs = list(in, () -> cdc(id, name, in));
+    Image defaults = new Image(history.latest(), in.array(), in.position(), in.array().length);
+    return new Table(id, new Columns(history, notNull, defaults), properties, cdcs, Regions.load(store, id));
+  }
+
+  private static byte[] key(Table table) {
+    return Layout.meta(Layout.DATABASE, Layout.Section.TABLE, table.id());
+  }
+
+  private static void putSchema(TableSchema schema, ByteSink out) {
+    out.putVarint(schema.version());
+    out.putVarint(schema.since().value());
+    putList(
+        schema.columns(),
+        out,
+        column -> {
+          out.putVarint(column.id());
+          out.putText(column.family());
+          out.putText(column.name());
+          out.putText(column.type().toString());
+          out.putVarint(column.keyPosition() + 1L);
+          out.put(column.descending() ? 1 : 0);
+        });
+  }
+
+  private static TableSchema schema(TableName table, ByteCursor in) {
+    return new TableSchema(
+        table,
+        in.count(),
+        new Hlc(in.varint()),
+        list(in, () -> new Column(in.count(), in.text(), in.text(), DataType.parse(in.text()), in.count() - 1, in.unsignedByte() == 1)));
+  }
+
+  private static void putCdc(Cdc cdc, ByteSink out) {
+    out.putText(cdc.name().name());
+    putList(cdc.include(), out, scope -> out.putText(scope.name()));
+    putProperties(cdc.properties(), out);
+    out.putVarint(cdc.created().value());
+    out.putVarint(Objects.requireNonNullElse(cdc.dropped(), Hlc.MIN).value());
+  }
+
+  private static Cdc cdc(int tableId, TableName table, ByteCursor in) {
+    TableName name = new TableName(table.schema(), in.text());
+    Set<Scope> include = Sets.immutableEnumSet(list(in, () -> Scope.valueOf(in.text())));
+    Cdc cdc = new Cdc(name, tableId, table, include, properties(in), new Hlc(in.varint()), null);
+    Hlc dropped = new Hlc(in.varint());
+    return dropped.equals(Hlc.MIN) ? cdc : cdc.droppedAt(dropped);
+  }
+
+  private static void putProperties(Map<String, String> properties, ByteSink out) {
+    putList(
+        properties.entrySet(),
+        out,
+        property -> {
+          out.putText(property.getKey());
+          out.putText(property.getValue());
+        });
+  }
+
+  private static Map<String, String> properties(ByteCursor in) {
+    return ImmutableMap.copyOf(list(in, () -> Map.entry(in.text(), in.text())));
+  }
+
+  private static <T> void putList(Collection<T> items, ByteSink out, Consumer<T> put) {
+    out.putVarint(items.size());
+    items.forEach(put);
+  }
+
+  private static <T> List<T> list(ByteCursor in, Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    for (int left = in.count(); left > 0; left--) {
+      items.add(item.get());
+    }
+    return items;
+  }
+}

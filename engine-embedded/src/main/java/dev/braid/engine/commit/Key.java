@@ -1,0 +1,28 @@
+package dev.braid.engine.commit;
+
+import java.util.Arrays;
+import com.google.common.hash.Hashing;
+import org.jspecify.annotations.Nullable;
+/** A key that can go in maps. */
+final class Key implements Comparable<Key> {
+  final byte[] bytes;
+
+  Key(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  @Override
+  public int compareTo(Key other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key that && Arrays.equals(bytes, that.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Hashing.murmur3_32_fixed().hashBytes(bytes).asInt();
+  }
+}

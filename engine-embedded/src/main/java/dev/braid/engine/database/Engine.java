@@ -1,0 +1,64 @@
+package dev.braid.engine.database;
+
+import dev.braid.engine.changelog.ChangeLogs;
+import java.time.Clock;
+import dev.braid.engine.commit.Committer;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.upkeep.Housekeeper;
+import java.util.List;
+import dev.braid.engine.upkeep.Partitioner;
+import java.nio.file.Path;
+import dev.braid.engine.upkeep.Retention;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Timeline;
+/** The parts of one running database. */
+final class Engine {
+  private static final System.Logger LOG = System.getLogger(Engine.class.getName());
+
+  final Store store;
+  final Timeline timeline;
+  final ChangeLogs logs;
+  final Committer committer;
+  final Partitioner partitioner;
+  final Retention retention;
+  final Housekeeper housekeeper;
+
+  private Engine(Store store, Clock clock) {
+    this.store = store;
+    timeline = new Timeline(store, clock);
+    logs = new ChangeLogs(store, timeline.catalog());
+    committer = new Committer(store, timeline, logs);
+    partitioner = new Partitioner(store, timeline, committer);
+    retention = new Retention(store, timeline, committer, logs);
+    housekeeper = new Housekeeper(store, timeline, partitioner, retention);
+  }
+
+  static Engine start(Location location, Clock clock) {
+    Path directory = location.directory();
+    Store store = directory == null ? Store.inMemory() : Store.open(directory);
+    try {
+      Engine engine = new Engine(store, clock);
+      engine.housekeeper.start();
+      return engine;
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** Lets the commits that are queued finish. What is written on the way out only saves the next run some work. */
+  void stop() {
+    committer.alone(
+        () -> {
+          try (store) {
+            for (Runnable farewell : List.<Runnable>of(housekeeper::stop, timeline::close)) {
+              try {
+                farewell.run();
+              } catch (EngineException e) {
+                LOG.log(System.Logger.Level.WARNING, "A write failed as the database closed. No commit is lost.", e);
+              }
+            }
+          }
+        });
+  }
+}

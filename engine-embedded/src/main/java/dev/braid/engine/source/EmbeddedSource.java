@@ -1,0 +1,65 @@
+package dev.braid.engine.source;
+
+import dev.braid.core.BraidException;
+import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.Cdc;
+import dev.braid.core.source.ChangeSource;
+import dev.braid.core.checkpoint.CheckpointStore;
+import java.util.Comparator;
+import dev.braid.engine.database.Database;
+import dev.braid.engine.error.EngineException;
+import dev.braid.core.source.Feed;
+import java.util.List;
+import dev.braid.core.Scope;
+import java.util.Set;
+import dev.braid.engine.catalog.Table;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.UnknownStreamException;
+/** A handle on a database, as the SDK sees it. */
+final class EmbeddedSource implements ChangeSource {
+  private final Database database;
+  private final CheckpointStore checkpoints;
+
+  EmbeddedSource(Database database) {
+    this.database = database;
+    this.checkpoints = CheckpointStore.jdbc(new BraidDataSource(database.url()));
+  }
+
+  @Override
+  public Feed open(TableName stream, Set<Scope> scopes) {
+    Catalog catalog = catalog();
+    Cdc cdc = catalog.findCdc(stream);
+    if (cdc != null) {
+      return new EmbeddedFeed(database, cdc, scopes);
+    }
+    Table table = catalog.findTable(stream);
+    if (table == null) {
+      throw UnknownStreamException.among(stream, streams());
+    }
+    Cdc own = table.cdc();
+    throw UnknownStreamException.table(stream, own == null ? null : own.name());
+  }
+
+  @Override
+  public List<TableName> streams() {
+    return catalog().cdcs().stream().map(Cdc::name).sorted(Comparator.comparing(TableName::toString)).toList();
+  }
+
+  private Catalog catalog() {
+    try {
+      return database.catalog();
+    } catch (EngineException e) {
+      throw new BraidException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public CheckpointStore checkpoints() {
+    return checkpoints;
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,223 @@
+package dev.braid.engine.storage;
+
+import java.util.ArrayList;
+import dev.braid.core.bytes.ByteCursor;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import dev.braid.engine.error.EngineException;
+import java.util.EnumMap;
+import dev.braid.engine.error.ErrorCode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.rocksdb.*;
+
+/**
+ * A RocksDB database that is safe to close at any time. Every native call runs under a shared lock,
+ * and closing takes it alone, so a late call gets an exception and never a freed handle.
+ */
+public final class Store implements AutoCloseable {
+  /** Work with native objects. */
+  interface Native<T extends @Nullable Object> {
+    T call() throws RocksDBException;
+  }
+
+  private final Tuning tuning;
+  private final @Nullable Directory directory;
+  private final RocksDB rocks;
+  private final Map<Family, ColumnFamilyHandle> handles = new EnumMap<>(Family.class);
+  private final WriteOptions writes;
+  private final CompactRangeOptions compactions;
+  private final Set<View> views = ConcurrentHashMap.newKeySet();
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private boolean closed;
+
+  private Store(String path, @Nullable Directory directory, boolean create) throws RocksDBException {
+    this.directory = directory;
+    tuning = new Tuning(directory == null);
+    List<ColumnFamilyHandle> opened = new ArrayList<>();
+    try {
+      rocks = RocksDB.open(tuning.database(create), path, tuning.families(), opened);
+    } catch (RocksDBException e) {
+      tuning.close();
+      throw e;
+    }
+    for (Family family : Family.values()) {
+      handles.put(family, opened.remove(0));
+    }
+    writes = tuning.writes();
+    compactions = tuning.compactions();
+  }
+
+  public static Store inMemory() {
+    try {
+      return new Store("/braid", null, true);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Opens the database in a directory, and makes both if they are missing. */
+  public static Store open(Path path) {
+    AutoCloseable opened = () -> {};
+    try {
+      Directory directory = Directory.lock(path);
+      opened = directory;
+      boolean create = directory.isNew();
+      Store store = new Store(path.toString(), directory, create);
+      opened = store;
+      if (create) {
+        directory.markCreated();
+      }
+      return store;
+    } catch (IOException | RocksDBException e) {
+      EngineException refusal =
+          Directory.refusal(path, e + ". Check its permissions and the free space, or restore it from a copy if it is damaged.");
+      try {
+        opened.close();
+      } catch (Exception second) {
+        refusal.addSuppressed(second);
+      }
+      throw refusal;
+    }
+  }
+
+  public byte @Nullable [] get(Family family, byte[] key) {
+    return this.<byte @Nullable []>guarded(() -> rocks.get(handle(family), key));
+  }
+
+  /** The values of many keys in one native call, with null for a missing one. */
+  public List<byte @Nullable []> getAll(Family family, List<byte[]> keys) {
+    List<byte @Nullable []> values = guarded(() -> rocks.multiGetAsList(Collections.nCopies(keys.size(), handle(family)), keys));
+    // That call gives null also for a key that it failed to read. Asking again tells the two apart.
+    for (int i = 0; i < keys.size(); i++) {
+      if (values.get(i) == null) {
+        values.set(i, get(family, keys.get(i)));
+      }
+    }
+    return values;
+  }
+
+  /** Gives the value of each record in {@link Family#META} that starts with a prefix, in key order. */
+  public void readRecords(byte[] prefix, Consumer<ByteCursor> reader) {
+    try (View view = view()) {
+      Entries records = view.entries(Family.META, prefix, requireNonNull(Keys.afterPrefix(prefix)));
+      for (boolean more = records.first(); more; more = records.next()) {
+        reader.accept(new ByteCursor(records.value(), 0));
+      }
+    }
+  }
+
+  /** Everything as it is now, until the view is closed. */
+  public View view() {
+    return guarded(
+        () -> {
+          View view = new View(this, rocks);
+          views.add(view);
+          return view;
+        });
+  }
+
+  /**
+   * Writes all that {@code fill} puts in a batch, or none of it. It is synced before anyone can read it.
+   *
+   * @return false if the batch stayed empty
+   */
+  @CanIgnoreReturnValue
+  public boolean write(Consumer<Batch> fill) {
+    return guarded(
+        () -> {
+          try (WriteBatch contents = new WriteBatch()) {
+            Batch batch = new Batch(this, contents);
+            fill.accept(batch);
+            if (batch.isEmpty()) {
+              return false;
+            }
+            rocks.write(writes, contents);
+            return true;
+          }
+        });
+  }
+
+  /** Gives back the space of what was deleted between two keys. It can take long. */
+  public void reclaim(Family family, byte[] from, byte[] to) {
+    guarded(
+        () -> {
+          rocks.compactRange(handle(family), from, to, compactions);
+          return true;
+        });
+  }
+
+  /** Makes {@link #reclaim} fail, now and from now on, so that closing need not wait for it. */
+  public void stopReclaiming() {
+    guarded(() -> compactions.setCanceled(true));
+  }
+
+  ColumnFamilyHandle handle(Family family) {
+    return requireNonNull(handles.get(family));
+  }
+
+  @CanIgnoreReturnValue
+  <T extends @Nullable Object> T guarded(Native<T> work) {
+    lock.readLock().lock();
+    try {
+      if (closed) {
+        throw closedFailure();
+      }
+      return work.call();
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  void release(View view) {
+    lock.readLock().lock();
+    try {
+      if (views.remove(view)) {
+        view.free();
+      }
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  public static EngineException closedFailure() {
+    return ErrorCode.CLOSED.exception("The database was closed or dropped. Open it again.");
+  }
+
+  static EngineException failure(RocksDBException cause) {
+    return ErrorCode.STORAGE.exception(
+        "The database's storage failed: " + cause.getMessage() + ". Check the disk and its free space, and try again.", cause);
+  }
+
+  @Override
+  public void close() {
+    lock.writeLock().lock();
+    try {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      views.forEach(View::free);
+      views.clear();
+      handles.values().forEach(ColumnFamilyHandle::close);
+      rocks.close();
+      tuning.close();
+      if (directory != null) {
+        directory.close();
+      }
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.braid.engine.storage;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.rocksdb.*;
+
+/** RocksDB's options, which are native objects that must outlive the database. */
+final class Tuning implements AutoCloseable {
+  private static final long MB = 1 << 20;
+
+  private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+  private final boolean inMemory;
+
+  Tuning(boolean inMemory) {
+    RocksDB.loadLibrary();
+    this.inMemory = inMemory;
+  }
+
+  DBOptions database(boolean create) {
+    DBOptions options =
+        own(new DBOptions())
+            .setCreateIfMissing(create)
+            .setCreateMissingColumnFamilies(create)
+            // The default stops at damage in the middle of the log, and drops the commits after it in silence.
+            .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+            .setMaxTotalWalSize(256 * MB)
+            // Commits are grouped before they get here.
+            .setAllowConcurrentMemtableWrite(false)
+            .setMaxOpenFiles(512)
+            .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+            .setKeepLogFileNum(2)
+            .setStatsDumpPeriodSec(0)
+            .setAvoidFlushDuringShutdown(true);
+    return inMemory ? options.setEnv(own(new RocksMemEnv(Env.getDefault()))) : options;
+  }
+
+  /** In the order of {@link Family}. */
+  List<ColumnFamilyDescriptor> families() {
+    Cache cache = own(new LRUCache(64 * MB, 4));
+    ColumnFamilyOptions rows =
+        family(32 * MB, new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(own(new BloomFilter(10))))
+            .setMemtablePrefixBloomSizeRatio(0.02)
+            .setMemtableWholeKeyFiltering(true);
+    // Its files seldom overlap, so compaction moves them down without rewriting them.
+    ColumnFamilyOptions log =
+        family(32 * MB, new BlockBasedTableConfig().setNoBlockCache(true).setBlockSize(32 << 10))
+            .setCompressionType(CompressionType.NO_COMPRESSION);
+    return List.of(
+        new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family(4 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
+        new ColumnFamilyDescriptor("rows".getBytes(UTF_8), rows),
+        new ColumnFamilyDescriptor("log".getBytes(UTF_8), log),
+        new ColumnFamilyDescriptor("index".getBytes(UTF_8), family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))));
+  }
+
+  private ColumnFamilyOptions family(long writeBuffer, BlockBasedTableConfig table) {
+    return own(new ColumnFamilyOptions())
+        .setWriteBufferSize(writeBuffer)
+        .setArenaBlockSize(256 << 10)
+        .setMaxWriteBufferNumber(3)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setTableFormatConfig(table);
+  }
+
+  WriteOptions writes() {
+    return own(new WriteOptions()).setSync(!inMemory).setDisableWAL(inMemory);
+  }
+
+  CompactRangeOptions compactions() {
+    return own(new CompactRangeOptions()).setExclusiveManualCompaction(false);
+  }
+
+  private <T extends AbstractNativeReference> T own(T object) {
+    owned.push(object);
+    return object;
+  }
+
+  @Override
+  public void close() {
+    while (!owned.isEmpty()) {
+      owned.pop().close();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.braid.engine.timeline;
+
+import java.util.ArrayList;
+import dev.braid.engine.storage.Batch;
+import dev.braid.engine.catalog.Catalog;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import dev.braid.engine.catalog.Table;
+/** One write in the making. What it changes in memory waits until the write is durable. */
+public final class Step {
+  private final Timeline timeline;
+  private final Batch batch;
+  final List<Runnable> effects = new ArrayList<>();
+  final Set<Integer> touched = new HashSet<>();
+  private Catalog catalog;
+  private long lsn;
+
+  Step(Timeline timeline, Batch batch, Catalog catalog, long lsn) {
+    this.timeline = timeline;
+    this.batch = batch;
+    this.catalog = catalog;
+    this.lsn = lsn;
+  }
+
+  public Batch batch() {
+    return batch;
+  }
+
+  /** A timestamp after every one that was issued or called resolved. */
+  public long nextTimestamp() {
+    return timeline.issue(false);
+  }
+
+  /** Like {@link #nextTimestamp}, and the first of its millisecond. */
+  public long nextMillisecond() {
+    return timeline.issue(true);
+  }
+
+  /** The catalog as this write has left it so far. */
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** Adds a table to the catalog, or replaces it there. The caller saves it. */
+  public void put(Table table) {
+    catalog = catalog.with(table);
+    touch(table);
+  }
+
+  public void remove(Table table) {
+    catalog = catalog.without(table);
+    touch(table);
+  }
+
+  /** Has the table's watchers told. */
+  public void touch(Table table) {
+    touched.add(table.id());
+  }
+
+  /** The last lsn that an event was given. */
+  public long lsn() {
+    return lsn;
+  }
+
+  public void lsn(long last) {
+    lsn = last;
+  }
+
+  public void whenDurable(Runnable effect) {
+    effects.add(effect);
+  }
+}

@@ -1,0 +1,237 @@
+package dev.braid.engine.timeline;
+
+import dev.braid.engine.storage.Batch;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.CatalogRecords;
+import java.time.Clock;
+import java.util.function.Consumer;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.storage.Family;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.storage.Layout;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.braid.engine.storage.Store;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Issues timestamps, makes writes, and says what is resolved. Its caller lets one thread write at a time.
+ *
+ * <p>The resolved timestamp is a promise that must outlast a crash, so it never passes a stored ceiling,
+ * and after a restart timestamps go on from that ceiling. Every write lifts the ceiling a little past the
+ * wall clock; an idle database does so when it is asked.
+ *
+ * <p>A reader takes its data first and {@link #catalog} second. That catalog then knows every schema in
+ * the data, and every {@link #remove removal} that the data shows.
+ */
+public final class Timeline {
+  /** A catalog with all changes up to a resolved timestamp, and none after it. */
+  public record Moment(Catalog catalog, Hlc resolved) {}
+
+  private static final byte[] RECORD = Layout.meta(Layout.DATABASE, Layout.Section.CLOCK);
+  private static final long LEASE_MILLIS = 500;
+  private static final long PAUSE_NANOS = 100_000;
+  private static final int MAX_PAUSES = 10;
+
+  private final Store store;
+  private final Clock clock;
+  private final Watchers watchers = new Watchers();
+  private Catalog catalog;
+  private long lsn;
+  private long issued;
+  private long resolved;
+  private long ceiling;
+  private boolean writing;
+  private boolean closed;
+  private volatile long committed;
+
+  public Timeline(Store store, Clock clock) {
+    this.store = store;
+    this.clock = clock;
+    catalog = CatalogRecords.load(store);
+    byte[] record = store.get(Family.META, RECORD);
+    if (record != null) {
+      ByteCursor in = new ByteCursor(record, 0);
+      ceiling = in.varint();
+      lsn = in.varint();
+    }
+    issued = ceiling;
+    resolved = ceiling;
+    committed = ceiling;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Watchers watchers() {
+    return watchers;
+  }
+
+  public synchronized Catalog catalog() {
+    if (closed) {
+      throw Store.closedFailure();
+    }
+    return catalog;
+  }
+
+  /** A read that starts after this call sees every commit up to the result. */
+  public long committed() {
+    return committed;
+  }
+
+  public synchronized Moment now() {
+    Catalog current = catalog();
+    long target = Math.max(issued, Hlc.startOf(clock.millis()).value());
+    if (!writing && (target <= ceiling || lift())) {
+      issued = Math.min(target, ceiling);
+      resolved = issued;
+    }
+    return new Moment(current, new Hlc(resolved));
+  }
+
+  /** While the disk takes no writes, time stands still and readers carry on. Writers are told why. */
+  private boolean lift() {
+    long lifted = nextCeiling();
+    try {
+      store.write(batch -> save(lifted, lsn, batch));
+    } catch (EngineException e) {
+      return false;
+    }
+    ceiling = lifted;
+    return true;
+  }
+
+  private synchronized long nextCeiling() {
+    return Math.max(Math.max(ceiling, issued), Hlc.startOf(clock.millis() + LEASE_MILLIS).value());
+  }
+
+  private static void save(long ceiling, long lsn, Batch batch) {
+    ByteSink out = new ByteSink(20);
+    out.putVarint(ceiling);
+    out.putVarint(lsn);
+    batch.put(Family.META, RECORD, out.toArray());
+  }
+
+  long issue(boolean newMillisecond) {
+    if (newMillisecond) {
+      awaitMillisecond();
+    }
+    synchronized (this) {
+      long least = newMillisecond ? Hlc.startOf(new Hlc(issued).epochMilli() + 1).value() : issued + 1;
+      issued = Math.max(least, Hlc.startOf(clock.millis()).value());
+      return issued;
+    }
+  }
+
+  /** Keeps a burst of splits from running ahead of the wall clock. A clock that stands still is not waited out. */
+  private void awaitMillisecond() {
+    long used;
+    synchronized (this) {
+      used = new Hlc(issued).epochMilli();
+    }
+    for (int i = 0; i < MAX_PAUSES && clock.millis() == used; i++) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  /** Makes one durable write, and then its effects. If it throws, nothing in memory has changed. */
+  public void write(Consumer<Step> body) {
+    watchers.wake(apply(body));
+  }
+
+  /** A {@link #write} that deletes what others may be reading. They wait for it in {@link #catalog}. */
+  public void remove(Consumer<Step> body) {
+    Set<Integer> touched;
+    synchronized (this) {
+      touched = apply(body);
+    }
+    watchers.wake(touched);
+  }
+
+  private Set<Integer> apply(Consumer<Step> body) {
+    Attempt attempt = new Attempt(body);
+    try {
+      boolean written = store.write(attempt::fill);
+      return attempt.finish(written);
+    } catch (RuntimeException | Error e) {
+      attempt.fail();
+      throw e;
+    }
+  }
+
+  /** From its start to its end the resolved timestamp stays where it is. */
+  private final class Attempt {
+    private final Consumer<Step> body;
+    private final Catalog before;
+    private final long lastLsn;
+    private @Nullable Step step;
+    private long lifted;
+
+    Attempt(Consumer<Step> body) {
+      this.body = body;
+      synchronized (Timeline.this) {
+        before = catalog();
+        lastLsn = lsn;
+        writing = true;
+      }
+    }
+
+    void fill(Batch batch) {
+      Step filled = new Step(Timeline.this, batch, before, lastLsn);
+      body.accept(filled);
+      if (!batch.isEmpty()) {
+        lifted = nextCeiling();
+        save(lifted, filled.lsn(), batch);
+        step = filled;
+      }
+    }
+
+    Set<Integer> finish(boolean written) {
+      synchronized (Timeline.this) {
+        writing = false;
+        if (!written) {
+          return Set.of();
+        }
+        Step done = requireNonNull(step);
+        done.effects.forEach(Runnable::run);
+        catalog = done.catalog();
+        lsn = done.lsn();
+        ceiling = lifted;
+        resolved = issued;
+        committed = issued;
+        return done.touched;
+      }
+    }
+
+    /**
+     * A write that failed in the store may still turn up after a crash, until the store has recovered
+     * and taken another. So nothing more is promised before the ceiling is written again.
+     */
+    void fail() {
+      synchronized (Timeline.this) {
+        writing = false;
+        if (step != null) {
+          ceiling = resolved;
+        }
+      }
+    }
+  }
+
+  /** Lowers the ceiling to what was used, so that the next run starts at the wall clock. */
+  public void close() {
+    try {
+      synchronized (this) {
+        closed = true;
+        if (ceiling > issued) {
+          store.write(batch -> save(issued, lsn, batch));
+        }
+      }
+    } finally {
+      watchers.wakeAll();
+    }
+  }
+}
