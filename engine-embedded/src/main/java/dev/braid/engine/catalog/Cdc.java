@@ -19,7 +19,7 @@ import java.time.ZoneOffset;
 public record Cdc(
     TableName name, int tableId, TableName table, Set<Scope> include, Map<String, String> properties, Hlc created, @Nullable Hlc dropped) {
   private static final DateTimeFormatter CREATED =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   public boolean isEnabled() {
     return dropped == null;

@@ -1,5 +1,6 @@
 package dev.braid.engine.catalog;
 
+import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import org.jspecify.annotations.Nullable;
 /**
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record ColumnDefinition(
     String family, String name, DataType type, int keyPosition, boolean descending, boolean notNull, @Nullable Object defaultValue) {
   /** Whether a column has this one's family and name. */
-  public boolean names(dev.braid.core.schema.Column column) {
+  public boolean names(Column column) {
     return column.name().equals(name) && column.family().equals(family);
   }
 }

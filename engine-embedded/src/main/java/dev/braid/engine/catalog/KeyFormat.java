@@ -1,5 +1,6 @@
 package dev.braid.engine.catalog;
 
+import com.google.common.primitives.Bytes;
 import java.util.ArrayList;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Column;
@@ -82,12 +83,7 @@ public final class KeyFormat {
     return buckets == 0 ? List.of(key) : IntStream.range(0, buckets).mapToObj(bucket -> inBucket(bucket, key)).toList();
   }
 
-  /** How many bytes {@link #salted} puts before a key. */
-  public int saltLength() {
-    return buckets == 0 ? 0 : 1;
-  }
-
   private static byte[] inBucket(int bucket, byte[] key) {
-    return com.google.common.primitives.Bytes.concat(new byte[] {(byte) bucket}, key);
+    return Bytes.concat(new byte[] {(byte) bucket}, key);
   }
 }

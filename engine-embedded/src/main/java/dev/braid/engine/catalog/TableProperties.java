@@ -49,7 +49,7 @@ public final class TableProperties {
     merged.putAll(changes);
     TableProperties changed = new TableProperties(merged);
     if (changed.saltBuckets != saltBuckets) {
-      throw ErrorCode.NOT_SUPPORTED.exception("SALT_BUCKETS is fixed when a table is created. Copy the rows to a new table.");
+      throw ErrorCode.SALT_FIXED.exception("SALT_BUCKETS is fixed when a table is created. Copy the rows to a new table.");
     }
     return changed;
   }

@@ -1,5 +1,6 @@
 package dev.braid.engine.changelog;
 
+import com.google.common.collect.Comparators;
 import java.util.function.BiFunction;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
@@ -98,7 +99,7 @@ public final class CdcReader {
           if (whole) {
             requireRetained(log, selection, query.after());
           }
-          Cursor after = com.google.common.collect.Comparators.max(retained, Cursor.after(new Hlc(selection.start)));
+          Cursor after = Comparators.max(retained, Cursor.after(new Hlc(selection.start)));
           Hlc upTo = new Hlc(Math.min(Math.min(query.upTo().value(), state.resolved().value()), selection.end));
           if (after.compareTo(Cursor.after(upTo)) >= 0) {
             view.close();

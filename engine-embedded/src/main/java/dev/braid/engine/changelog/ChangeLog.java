@@ -1,5 +1,6 @@
 package dev.braid.engine.changelog;
 
+import java.util.concurrent.ConcurrentSkipListMap;
 import dev.braid.core.bytes.ByteSink;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,7 +24,7 @@ import dev.braid.engine.storage.View;
 public final class ChangeLog {
   private final int table;
   private final Map<Integer, Eviction> evictedByPartition = new ConcurrentHashMap<>();
-  private final Map<String, Hold> holds = new java.util.concurrent.ConcurrentSkipListMap<>();
+  private final Map<String, Hold> holds = new ConcurrentSkipListMap<>();
   private volatile Head head = Head.NONE;
   private volatile @Nullable Eviction evicted;
 
@@ -91,10 +92,10 @@ public final class ChangeLog {
     return view.entries(Family.LOG, keyAfter(cursor), Layout.block(table, upTo.value() + 1, 0));
   }
 
-  /** A cursor, or if that is earlier the point before the oldest retained event. Commits go whole. */
+  /** A cursor, or if that is earlier the point before the oldest retained event. */
   public Cursor retainedAfter(Cursor cursor) {
     Eviction gone = evicted;
-    return gone != null && gone.isAfter(cursor) ? Cursor.after(gone.timestamp()) : cursor;
+    return gone != null && gone.isAfter(cursor) ? Cursor.at(gone.timestamp(), gone.lsn()) : cursor;
   }
 
   @Nullable Eviction evicted() {

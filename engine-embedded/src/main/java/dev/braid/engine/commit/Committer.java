@@ -1,5 +1,6 @@
 package dev.braid.engine.commit;
 
+import com.google.common.base.Throwables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import dev.braid.core.bytes.ByteSink;
@@ -128,7 +129,7 @@ public final class Committer {
       }
     }
     if (turn.failure != null) {
-      com.google.common.base.Throwables.throwIfUnchecked(turn.failure);
+      Throwables.throwIfUnchecked(turn.failure);
     }
   }
 

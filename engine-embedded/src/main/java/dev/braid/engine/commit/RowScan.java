@@ -1,6 +1,10 @@
 package dev.braid.engine.commit;
 
+import com.google.common.collect.Iterables;
+import java.util.Iterator;
 import dev.braid.engine.catalog.KeyRange;
+import java.util.List;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +13,9 @@ import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.storage.View;
-import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
 
-/** The rows of a key range, as of the moment when it was opened. It outlives its transaction. */
+/** The rows of some key ranges, as of the moment when it was opened. It outlives its transaction. */
 public final class RowScan implements AutoCloseable {
   private final TableWork work;
   private final Table shown;
@@ -22,48 +25,64 @@ public final class RowScan implements AutoCloseable {
   private final long readAt;
   private final View view;
   private final CommittedRows committed;
-  private final Range<Key> range;
-  private final NavigableMap<Key, Write> pending;
-  private @Nullable Key nextPending;
-  private @Nullable Key reached;
-  private boolean exhausted;
+  private final Iterator<Range<Key>> ranges;
 
-  RowScan(Store store, Timeline timeline, TableWork work, Table shown, KeyRange keys, boolean reverse, long sequence) {
+  /** The range being read; null after the last. */
+  private @Nullable Range<Key> range;
+
+  private @Nullable Key reached;
+  private @Nullable Key nextPending;
+
+  RowScan(Store store, Timeline timeline, TableWork work, Table shown, List<KeyRange> keys, boolean reverse, long sequence) {
     this.work = work;
     this.shown = shown;
     this.reverse = reverse;
     this.sequence = sequence;
+    List<Range<Key>> wanted = keys.stream().filter(one -> !one.isEmpty()).map(RowScan::rangeOf).toList();
+    ranges = (reverse ? Lists.reverse(wanted) : wanted).iterator();
     readAt = timeline.committed();
     view = store.view();
     try {
       current = timeline.catalog().current(shown);
-      committed = new CommittedRows(view, current, keys, reverse);
+      committed = new CommittedRows(view, current, wanted.isEmpty() ? rangeOf(KeyRange.ALL) : wanted.get(0).span(Iterables.getLast(wanted)), reverse);
+      enterNextRange();
     } catch (RuntimeException e) {
       view.close();
       throw e;
     }
-    Key from = new Key(keys.from());
-    byte[] end = keys.isEmpty() ? keys.from() : keys.to();
-    range = end == null ? Range.atLeast(from) : Range.closedOpen(from, new Key(end));
-    pending = reverse ? Maps.subMap(work.writes, range).descendingMap() : Maps.subMap(work.writes, range);
-    nextPending = pending.isEmpty() ? null : pending.firstKey();
+  }
+
+  private static Range<Key> rangeOf(KeyRange keys) {
+    byte[] to = keys.to();
+    return to == null ? Range.atLeast(new Key(keys.from())) : Range.closedOpen(new Key(keys.from()), new Key(to));
+  }
+
+  private void enterNextRange() {
+    reached = null;
+    range = ranges.hasNext() ? ranges.next() : null;
+    if (range != null) {
+      committed.enter(range);
+      NavigableMap<Key, Write> pending = Maps.subMap(work.writes, range);
+      nextPending = pending.isEmpty() ? null : reverse ? pending.lastKey() : pending.firstKey();
+    }
   }
 
   /** The next row, or null after the last. */
   public @Nullable TableRow next() {
-    while (!exhausted) {
+    while (range != null) {
       Key stored = committed.peek();
       Key written = nextPending;
       Key key = stored == null || (written != null && comesBefore(written, stored)) ? written : stored;
       if (key == null) {
-        exhausted = true;
-        close();
-        break;
+        work.reads.add(range, readAt);
+        enterNextRange();
+        continue;
       }
       Write write = null;
       if (key.equals(written)) {
-        write = pending.get(key);
-        nextPending = pending.higherKey(key);
+        write = work.writes.get(key);
+        Key following = reverse ? work.writes.lowerKey(key) : work.writes.higherKey(key);
+        nextPending = following != null && range.contains(following) ? following : null;
       }
       reached = key;
       TableRow row = Write.visible(key.bytes, key.equals(stored) ? committed.take() : null, write == null ? null : write.asOf(sequence), readAt, current, shown);
@@ -71,6 +90,7 @@ public final class RowScan implements AutoCloseable {
         return row;
       }
     }
+    close();
     return null;
   }
 
@@ -83,21 +103,16 @@ public final class RowScan implements AutoCloseable {
     return sequence;
   }
 
-  /** When it read a key, or {@link Reads#NEVER} if it has not come that far. */
+  /** When it read a key of the range that it is in, or {@link Reads#NEVER} if it has not come that far. */
   long readOf(Key key) {
-    return range.contains(key) && (exhausted || (reached != null && !comesBefore(reached, key))) ? readAt : Reads.NEVER;
+    return range != null && reached != null && range.contains(key) && !comesBefore(reached, key) ? readAt : Reads.NEVER;
   }
 
   @Override
   public void close() {
     view.close();
-    if (!work.openScans.remove(this)) {
-      return;
-    }
-    if (exhausted) {
-      work.reads.add(range, readAt);
-    } else if (reached != null) {
-      work.reads.add(range.intersection(reverse ? Range.downTo(reached, BoundType.CLOSED) : Range.atMost(reached)), readAt);
+    if (work.openScans.remove(this) && range != null && reached != null) {
+      work.reads.add(range.intersection(reverse ? Range.atLeast(reached) : Range.atMost(reached)), readAt);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.engine.commit;
 
+import java.util.List;
 import java.util.ArrayList;
 import java.util.BitSet;
 import dev.braid.core.bytes.ByteSink;
@@ -81,10 +82,10 @@ public final class Transaction {
     return store.get(Family.ROWS, Layout.row(table.id(), table.keys().salted(key)));
   }
 
-  /** The rows in key order or its reverse. Writes made after this call are not seen. */
-  public RowScan scan(Table table, KeyRange range, boolean reverse) {
+  /** The rows of sorted, disjoint ranges, in key order or its reverse. Later writes are not seen. */
+  public RowScan scan(Table table, List<KeyRange> ranges, boolean reverse) {
     TableWork work = workOn(table);
-    RowScan scan = new RowScan(store, timeline, work, table, range, reverse, sequence);
+    RowScan scan = new RowScan(store, timeline, work, table, ranges, reverse, sequence);
     work.openScans.add(scan);
     return scan;
   }

@@ -1,5 +1,6 @@
 package dev.braid.engine.database;
 
+import com.google.common.base.Ascii;
 import dev.braid.engine.error.ErrorCode;
 import java.nio.file.Files;
 import java.io.IOException;
@@ -27,7 +28,7 @@ record Location(String url, @Nullable Path directory) {
     if (name.contains(";") || name.contains("?")) {
       throw ErrorCode.BAD_URL.exception("A Braid URL takes no options. Leave out the ';' or '?' and what follows it.");
     }
-    if (com.google.common.base.Ascii.equalsIgnoreCase(parts.group(1), "mem")) {
+    if (Ascii.equalsIgnoreCase(parts.group(1), "mem")) {
       return new Location("jdbc:braid:mem:" + name, null);
     }
     try {

@@ -1,5 +1,11 @@
 package dev.braid.engine.storage;
 
+import org.rocksdb.WriteBatch;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteOptions;
+import org.rocksdb.RocksDBException;
 import java.util.ArrayList;
 import dev.braid.core.bytes.ByteCursor;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -18,7 +24,6 @@ import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.rocksdb.*;
 
 /**
  * A RocksDB database that is safe to close at any time. Every native call runs under a shared lock,

@@ -1,10 +1,25 @@
 package dev.braid.engine.storage;
 
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.RocksMemEnv;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.LRUCache;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.Env;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.DBOptions;
+import org.rocksdb.WriteOptions;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.InfoLogLevel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.rocksdb.*;
 
 /** RocksDB's options, which are native objects that must outlive the database. */
 final class Tuning implements AutoCloseable {

@@ -1,9 +1,13 @@
 package dev.braid.engine.storage;
 
+import org.rocksdb.Snapshot;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.Slice;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.RocksDB;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import dev.braid.engine.error.ErrorCode;
-import org.rocksdb.*;
 
 /** The store as it was at one moment. Closing it, from any thread, closes its {@link Entries} too. */
 public final class View implements AutoCloseable {

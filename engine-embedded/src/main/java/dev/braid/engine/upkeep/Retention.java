@@ -1,5 +1,7 @@
 package dev.braid.engine.upkeep;
 
+import com.google.common.collect.Comparators;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.changelog.ChangeLog;
@@ -41,7 +43,7 @@ public final class Retention {
   private final Timeline timeline;
   private final Committer committer;
   private final ChangeLogs logs;
-  private final Map<ChangeLog, Progress> progress = Collections.synchronizedMap(new java.util.WeakHashMap<>());
+  private final Map<ChangeLog, Progress> progress = Collections.synchronizedMap(new WeakHashMap<>());
 
   public Retention(Store store, Timeline timeline, Committer committer, ChangeLogs logs) {
     this.store = store;
@@ -131,7 +133,7 @@ public final class Retention {
     if (lookback.isPresent()) {
       return aged;
     }
-    return log.holds().stream().map(Hold::after).reduce(aged, com.google.common.collect.Comparators::min);
+    return log.holds().stream().map(Hold::after).reduce(aged, Comparators::min);
   }
 
   private boolean isAbandoned(Hold hold) {
