@@ -68,7 +68,7 @@ public final class CatalogRecords {
     out.putText(table.name().schema());
     out.putText(table.name().name());
     putList(table.history().versions(), out, version -> putSchema(version, out));
-    putList(table.columns().notNull(), out, out::putVarint);
+    putList(table.columns().notNull(), out, id -> out.putVarint(id));
     putProperties(table.properties().all(), out);
     putList(table.cdcs(), out, cdc -> putCdc(cdc, out));
     table.rows().defaults().writeTo(out);
