@@ -1,16 +1,16 @@
 package dev.braid.engine.catalog;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import dev.braid.core.schema.TableName;
+import dev.braid.engine.error.ErrorCode;
 import java.util.Collection;
 import java.util.Collections;
-import dev.braid.engine.error.ErrorCode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.schema.TableName;
 import java.util.TreeMap;
-import com.google.common.collect.ImmutableSortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** All tables at one moment. Immutable: DDL, a split and a merge each make a new catalog. */
 public final class Catalog {
@@ -49,7 +49,9 @@ public final class Catalog {
       throw ErrorCode.TABLE_UNDEFINED.exception(
           cdcs.containsKey(name)
               ? name + " is a CDC object, and this needs a table. Name its table, or use DROP CDC."
-              : "There is no table named " + name + ". Check the name and its schema, or create the table.");
+              : "There is no table named "
+                  + name
+                  + ". Check the name and its schema, or create the table.");
     }
     return table;
   }
@@ -58,7 +60,10 @@ public final class Catalog {
   public Table current(Table table) {
     Table current = byId.get(table.id());
     if (current == null) {
-      throw ErrorCode.TABLE_UNDEFINED.exception("The table " + table.name() + " was dropped while it was in use. Create it and try again.");
+      throw ErrorCode.TABLE_UNDEFINED.exception(
+          "The table "
+              + table.name()
+              + " was dropped while it was in use. Create it and try again.");
     }
     return current;
   }

@@ -1,33 +1,34 @@
 package dev.braid.engine.catalog;
 
-import java.util.ArrayList;
-import dev.braid.engine.storage.Batch;
-import java.nio.ByteBuffer;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import dev.braid.core.Scope;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
-import java.util.Collection;
 import dev.braid.core.schema.Column;
-import java.util.function.Consumer;
-import dev.braid.core.type.DataType;
-import dev.braid.engine.storage.Family;
-import java.util.HashMap;
+import dev.braid.core.schema.SchemaHistory;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
+import dev.braid.core.type.DataType;
+import dev.braid.engine.partition.Regions;
 import dev.braid.engine.row.Image;
-import com.google.common.collect.ImmutableMap;
+import dev.braid.engine.storage.Batch;
+import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.braid.engine.partition.Regions;
-import dev.braid.core.schema.SchemaHistory;
-import dev.braid.core.Scope;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.braid.engine.storage.Store;
-import java.util.function.Supplier;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.schema.TableSchema;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 /** The catalog's stored form: one record for each table, beside those of its partitions. */
 public final class CatalogRecords {
   private static final byte[] LAST_TABLE = Layout.meta(Layout.DATABASE, Layout.Section.LAST_TABLE);
@@ -83,7 +84,8 @@ public final class CatalogRecords {
     TableProperties properties = new TableProperties(properties(in));
     List<Cdc> cdcs = list(in, () -> cdc(id, name, in));
     Image defaults = new Image(history.latest(), in.array(), in.position(), in.array().length);
-    return new Table(id, new Columns(history, notNull, defaults), properties, cdcs, Regions.load(store, id));
+    return new Table(
+        id, new Columns(history, notNull, defaults), properties, cdcs, Regions.load(store, id));
   }
 
   private static byte[] key(Table table) {
@@ -111,7 +113,16 @@ public final class CatalogRecords {
         table,
         in.count(),
         new Hlc(in.varint()),
-        list(in, () -> new Column(in.count(), in.text(), in.text(), DataType.parse(in.text()), in.count() - 1, in.unsignedByte() == 1)));
+        list(
+            in,
+            () ->
+                new Column(
+                    in.count(),
+                    in.text(),
+                    in.text(),
+                    DataType.parse(in.text()),
+                    in.count() - 1,
+                    in.unsignedByte() == 1)));
   }
 
   private static void putCdc(Cdc cdc, ByteSink out) {

@@ -1,14 +1,15 @@
 package dev.braid.engine.catalog;
 
-import java.time.format.DateTimeFormatter;
+import dev.braid.core.Scope;
+import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.Scope;
 import java.util.Set;
-import dev.braid.core.schema.TableName;
-import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A CDC object: a named view of its table's change log, from its creation until it is dropped.
  *
@@ -17,17 +18,34 @@ import java.time.ZoneOffset;
  * @param dropped null while it is enabled
  */
 public record Cdc(
-    TableName name, int tableId, TableName table, Set<Scope> include, Map<String, String> properties, Hlc created, @Nullable Hlc dropped) {
+    TableName name,
+    int tableId,
+    TableName table,
+    Set<Scope> include,
+    Map<String, String> properties,
+    Hlc created,
+    @Nullable Hlc dropped) {
   private static final DateTimeFormatter CREATED =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
 
   public boolean isEnabled() {
     return dropped == null;
   }
 
-  /** The name in the system tables. No two CDC objects are created in one millisecond, so it is unique. */
+  /**
+   * The name in the system tables. No two CDC objects are created in one millisecond, so it is
+   * unique.
+   */
   public String streamName() {
-    return "phoenix/cdc/stream/" + table + "/" + name.name() + "/" + created.epochMilli() + "/" + CREATED.format(created.toInstant());
+    return "phoenix/cdc/stream/"
+        + table
+        + "/"
+        + name.name()
+        + "/"
+        + created.epochMilli()
+        + "/"
+        + CREATED.format(created.toInstant());
   }
 
   Cdc droppedAt(Hlc timestamp) {

@@ -1,21 +1,22 @@
 package dev.braid.engine.catalog;
 
-import java.util.ArrayList;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
-import dev.braid.engine.error.EngineException;
-import dev.braid.engine.error.ErrorCode;
-import dev.braid.core.time.Hlc;
-import dev.braid.engine.row.Image;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.braid.core.schema.SchemaHistory;
-import java.util.Set;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
-import java.util.TreeSet;
+import dev.braid.core.time.Hlc;
 import dev.braid.core.type.ValueException;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.row.Image;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A table's columns: every version of its schema, and the rules of the newest.
  *
@@ -25,10 +26,12 @@ import dev.braid.core.type.ValueException;
 record Columns(SchemaHistory history, Set<Integer> notNull, Image defaults) {
   static Columns create(TableName table, List<ColumnDefinition> columns, Hlc created) {
     if (columns.stream().noneMatch(column -> column.keyPosition() >= 0)) {
-      throw ErrorCode.PRIMARY_KEY_MISSING.exception("The table " + table + " has no primary key. Declare one with PRIMARY KEY.");
+      throw ErrorCode.PRIMARY_KEY_MISSING.exception(
+          "The table " + table + " has no primary key. Declare one with PRIMARY KEY.");
     }
     TableSchema none = new TableSchema(table, 0, created, List.of());
-    return next(List.of(), Set.of(), new Image(none, new byte[0], 0, 0), List.of(), columns, created);
+    return next(
+        List.of(), Set.of(), new Image(none, new byte[0], 0, 0), List.of(), columns, created);
   }
 
   /** The next version, without some columns and with others at its end. */
@@ -36,19 +39,47 @@ record Columns(SchemaHistory history, Set<Integer> notNull, Image defaults) {
     return next(history.versions(), notNull, defaults, dropped, added, since);
   }
 
-  private static Columns next(List<TableSchema> versions, Set<Integer> notNull, Image defaults, List<Column> dropped, List<ColumnDefinition> added, Hlc since) {
+  private static Columns next(
+      List<TableSchema> versions,
+      Set<Integer> notNull,
+      Image defaults,
+      List<Column> dropped,
+      List<ColumnDefinition> added,
+      Hlc since) {
     TableSchema old = defaults.schema();
     List<Column> columns = new ArrayList<>(old.columns());
     columns.removeAll(dropped);
-    Limits.check((long) columns.size() + added.size(), Limits.COLUMNS, "number of columns", old.table(), "Use fewer columns.");
+    Limits.check(
+        (long) columns.size() + added.size(),
+        Limits.COLUMNS,
+        "number of columns",
+        old.table(),
+        "Use fewer columns.");
     ByteSink cells = new ByteSink(64);
     defaults.in(new TableSchema(old.table(), old.version() + 1, since, columns)).writeTo(cells);
     Set<Integer> required = new TreeSet<>(notNull);
-    int id = versions.stream().flatMap(version -> version.columns().stream()).mapToInt(Column::id).max().orElse(-1);
+    int id =
+        versions.stream()
+            .flatMap(version -> version.columns().stream())
+            .mapToInt(Column::id)
+            .max()
+            .orElse(-1);
     for (ColumnDefinition definition : added) {
-      Column column = new Column(++id, definition.family(), definition.name(), definition.type(), definition.keyPosition(), definition.descending());
+      Column column =
+          new Column(
+              ++id,
+              definition.family(),
+              definition.name(),
+              definition.type(),
+              definition.keyPosition(),
+              definition.descending());
       if (columns.stream().anyMatch(definition::names)) {
-        throw ErrorCode.DUPLICATE_COLUMN.exception("The table " + old.table() + " already has a column " + column.label() + ". Choose another name.");
+        throw ErrorCode.DUPLICATE_COLUMN.exception(
+            "The table "
+                + old.table()
+                + " already has a column "
+                + column.label()
+                + ". Choose another name.");
       }
       columns.add(column);
       if (definition.notNull()) {

@@ -1,20 +1,22 @@
 package dev.braid.engine.catalog;
 
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
-import java.util.ArrayList;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Column;
+import dev.braid.core.type.ValueException;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import com.google.common.hash.Hashing;
-import java.util.stream.IntStream;
 import dev.braid.engine.storage.Keys;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.type.ValueException;
+
 /**
- * Turns the values of a table's key columns into bytes whose unsigned order is the key's order. These
- * keys have no salt: only a stored key starts with its bucket. Values are coerced to their columns' types.
+ * Turns the values of a table's key columns into bytes whose unsigned order is the key's order.
+ * These keys have no salt: only a stored key starts with its bucket. Values are coerced to their
+ * columns' types.
  */
 public final class KeyFormat {
   /** One end of a range of a column's values. */
@@ -28,17 +30,26 @@ public final class KeyFormat {
     this.buckets = buckets;
   }
 
-  /** The key with these values, in key order; given only leading values, the least key that has them. */
+  /**
+   * The key with these values, in key order; given only leading values, the least key that has
+   * them.
+   */
   public byte[] encode(List<? extends @Nullable Object> values) {
     if (values.size() > parts.size()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The primary key has " + parts.size() + " column(s), but " + values.size() + " values were given. Give values for its leading columns only.");
+          "The primary key has "
+              + parts.size()
+              + " column(s), but "
+              + values.size()
+              + " values were given. Give values for its leading columns only.");
     }
     ByteSink out = new ByteSink(32);
     for (int i = 0; i < values.size(); i++) {
       Column part = parts.get(i);
       try {
-        part.type().writeKey(part.type().coerce(values.get(i)), part.descending(), i == parts.size() - 1, out);
+        part.type()
+            .writeKey(
+                part.type().coerce(values.get(i)), part.descending(), i == parts.size() - 1, out);
       } catch (ValueException e) {
         throw EngineException.of(e, "Column " + part.label());
       }
@@ -49,14 +60,16 @@ public final class KeyFormat {
   /** The keys whose leading columns have these values. */
   public KeyRange startingWith(List<? extends @Nullable Object> values) {
     byte[] first = encode(values);
-    return new KeyRange(first, values.size() == parts.size() ? Keys.after(first) : Keys.afterPrefix(first));
+    return new KeyRange(
+        first, values.size() == parts.size() ? Keys.after(first) : Keys.afterPrefix(first));
   }
 
   /**
-   * The keys whose leading columns have these values, and whose next column lies between two bounds in
-   * the order of its values, DESC or not. An open end may take in NULLs.
+   * The keys whose leading columns have these values, and whose next column lies between two bounds
+   * in the order of its values, DESC or not. An open end may take in NULLs.
    */
-  public KeyRange between(List<? extends @Nullable Object> leading, @Nullable Bound low, @Nullable Bound high) {
+  public KeyRange between(
+      List<? extends @Nullable Object> leading, @Nullable Bound low, @Nullable Bound high) {
     boolean descending = parts.get(leading.size()).descending();
     Bound first = descending ? high : low;
     Bound last = descending ? low : high;
@@ -66,7 +79,8 @@ public final class KeyFormat {
     return from == null ? KeyRange.NONE : new KeyRange(from, to);
   }
 
-  private byte @Nullable [] edge(List<? extends @Nullable Object> leading, Object value, boolean past) {
+  private byte @Nullable [] edge(
+      List<? extends @Nullable Object> leading, Object value, boolean past) {
     List<@Nullable Object> values = new ArrayList<>(leading);
     values.add(value);
     KeyRange equal = startingWith(values);
@@ -75,12 +89,16 @@ public final class KeyFormat {
 
   /** A key as partitions and the store order it. */
   public byte[] salted(byte[] key) {
-    return buckets == 0 ? key : inBucket(Math.floorMod(Hashing.murmur3_32_fixed().hashBytes(key).asInt(), buckets), key);
+    return buckets == 0
+        ? key
+        : inBucket(Math.floorMod(Hashing.murmur3_32_fixed().hashBytes(key).asInt(), buckets), key);
   }
 
   /** The places that a key would have in each bucket; in a table with no salt, the key itself. */
   public List<byte[]> inEveryBucket(byte[] key) {
-    return buckets == 0 ? List.of(key) : IntStream.range(0, buckets).mapToObj(bucket -> inBucket(bucket, key)).toList();
+    return buckets == 0
+        ? List.of(key)
+        : IntStream.range(0, buckets).mapToObj(bucket -> inBucket(bucket, key)).toList();
   }
 
   private static byte[] inBucket(int bucket, byte[] key) {

@@ -2,8 +2,10 @@ package dev.braid.engine.catalog;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
- * The keys from one, inclusive, to another, exclusive, as unsigned bytes. {@link KeyFormat} makes them.
+ * The keys from one, inclusive, to another, exclusive, as unsigned bytes. {@link KeyFormat} makes
+ * them.
  */
 public final class KeyRange {
   public static final KeyRange ALL = new KeyRange(new byte[0], null);
@@ -31,6 +33,7 @@ public final class KeyRange {
   }
 
   public boolean contains(byte[] key) {
-    return Arrays.compareUnsigned(from, key) <= 0 && (to == null || Arrays.compareUnsigned(key, to) < 0);
+    return Arrays.compareUnsigned(from, key) <= 0
+        && (to == null || Arrays.compareUnsigned(key, to) < 0);
   }
 }

@@ -1,8 +1,9 @@
 package dev.braid.engine.catalog;
 
+import dev.braid.core.schema.TableName;
 import dev.braid.engine.error.ErrorCode;
 import java.util.Locale;
-import dev.braid.core.schema.TableName;
+
 /** The sizes past which the engine refuses. */
 public final class Limits {
   public static final int COLUMNS = 4096;
@@ -20,7 +21,14 @@ public final class Limits {
   public static void check(long size, int limit, String what, TableName table, String remedy) {
     if (size > limit) {
       throw ErrorCode.LIMIT_EXCEEDED.exception(
-          String.format(Locale.ROOT, "The %s would be %,d in %s, and the limit is %,d. %s", what, size, table, limit, remedy));
+          String.format(
+              Locale.ROOT,
+              "The %s would be %,d in %s, and the limit is %,d. %s",
+              what,
+              size,
+              table,
+              limit,
+              remedy));
     }
   }
 }

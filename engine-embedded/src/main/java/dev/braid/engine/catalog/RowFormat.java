@@ -1,18 +1,21 @@
 package dev.braid.engine.catalog;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.row.Image;
+import dev.braid.engine.row.TableRow;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.braid.engine.row.TableRow;
-import dev.braid.core.schema.TableSchema;
-/** Turns values into a table's keys and cells, and holds them to its defaults, NOT NULLs and limits. */
+
+/**
+ * Turns values into a table's keys and cells, and holds them to its defaults, NOT NULLs and limits.
+ */
 public final class RowFormat {
   private final TableSchema schema;
   private final KeyFormat keys;
@@ -32,7 +35,10 @@ public final class RowFormat {
     defaults.markPresent(defaulted);
     for (int place = 0; place < schema.columns().size(); place++) {
       Column column = schema.columns().get(place);
-      notNull.set(place, columns.notNull().contains(column.id()) || (column.isKey() && column.type().hasFixedKey()));
+      notNull.set(
+          place,
+          columns.notNull().contains(column.id())
+              || (column.isKey() && column.type().hasFixedKey()));
       required.set(place, notNull.get(place) && !column.isKey() && !defaulted.get(place));
     }
   }
@@ -56,7 +62,12 @@ public final class RowFormat {
     if (key.length == 0) {
       throw nullRefused(keyPlaces[0]);
     }
-    Limits.check(key.length, Limits.KEY_BYTES, "bytes of a key", schema.table(), "Use a shorter key, such as a hash.");
+    Limits.check(
+        key.length,
+        Limits.KEY_BYTES,
+        "bytes of a key",
+        schema.table(),
+        "Use a shorter key, such as a hash.");
     return key;
   }
 
@@ -76,7 +87,10 @@ public final class RowFormat {
   }
 
   private @Nullable Object value(int place, @Nullable Object[] values, BitSet written) {
-    Object value = written.get(place) ? Columns.coerce(schema.columns().get(place), values[place]) : defaultValue(place);
+    Object value =
+        written.get(place)
+            ? Columns.coerce(schema.columns().get(place), values[place])
+            : defaultValue(place);
     if (value == null && notNull.get(place)) {
       throw nullRefused(place);
     }
@@ -109,10 +123,19 @@ public final class RowFormat {
   }
 
   private void checkSize(int length) {
-    Limits.check(length, Limits.ROW_BYTES, "bytes of a row", schema.table(), "Spread the value over several rows.");
+    Limits.check(
+        length,
+        Limits.ROW_BYTES,
+        "bytes of a row",
+        schema.table(),
+        "Spread the value over several rows.");
   }
 
   private EngineException nullRefused(int place) {
-    return ErrorCode.NULL_NOT_ALLOWED.exception(schema.table() + "." + schema.columns().get(place).label() + " may not be NULL. Give it a value.");
+    return ErrorCode.NULL_NOT_ALLOWED.exception(
+        schema.table()
+            + "."
+            + schema.columns().get(place).label()
+            + " may not be NULL. Give it a value.");
   }
 }

@@ -1,20 +1,21 @@
 package dev.braid.engine.catalog;
 
-import java.util.ArrayList;
-import dev.braid.core.schema.Column;
-import dev.braid.engine.error.ErrorCode;
-import dev.braid.core.time.Hlc;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.braid.core.lineage.Partition;
-import dev.braid.engine.partition.Regions;
+import dev.braid.core.schema.Column;
 import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.partition.Regions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A table at one moment. Immutable. */
 public final class Table {
   private final int id;
@@ -39,13 +40,16 @@ public final class Table {
     Columns columns = Columns.create(definition.name(), definition.columns(), created);
     TableProperties properties = new TableProperties(definition.properties());
     if (properties.saltBuckets() > 0 && !definition.splitPoints().isEmpty()) {
-      throw ErrorCode.SALTED_SPLIT_POINTS.exception("A salted table starts with one partition for each bucket. Leave out SPLIT ON or SALT_BUCKETS.");
+      throw ErrorCode.SALTED_SPLIT_POINTS.exception(
+          "A salted table starts with one partition for each bucket. Leave out SPLIT ON or SALT_BUCKETS.");
     }
-    KeyFormat keys = new KeyFormat(columns.history().latest().keyColumns(), properties.saltBuckets());
+    KeyFormat keys =
+        new KeyFormat(columns.history().latest().keyColumns(), properties.saltBuckets());
     List<byte[]> boundaries = new ArrayList<>(keys.inEveryBucket(new byte[0]));
     boundaries.remove(0);
     definition.splitPoints().forEach(point -> boundaries.add(keys.encode(point)));
-    return new Table(id, columns, properties, List.of(), Regions.roots(boundaries, created.value()));
+    return new Table(
+        id, columns, properties, List.of(), Regions.roots(boundaries, created.value()));
   }
 
   /** Never used for another table. */
@@ -105,7 +109,10 @@ public final class Table {
     return cdcs;
   }
 
-  /** The partitions of one of {@link #cdcs}, parents first. Those open at its creation have no parents. */
+  /**
+   * The partitions of one of {@link #cdcs}, parents first. Those open at its creation have no
+   * parents.
+   */
   public List<Partition> lineage(Cdc cdc) {
     return regions.seenBetween(cdc.created(), Objects.requireNonNullElse(cdc.dropped(), Hlc.MAX));
   }
@@ -124,11 +131,21 @@ public final class Table {
   }
 
   public Table withCdc(Cdc cdc) {
-    return new Table(id, columns, properties, ImmutableList.<Cdc>builder().addAll(cdcs).add(cdc).build(), regions);
+    return new Table(
+        id,
+        columns,
+        properties,
+        ImmutableList.<Cdc>builder().addAll(cdcs).add(cdc).build(),
+        regions);
   }
 
   public Table withoutCdc(Hlc dropped) {
-    return new Table(id, columns, properties, cdcs.stream().map(cdc -> cdc.isEnabled() ? cdc.droppedAt(dropped) : cdc).toList(), regions);
+    return new Table(
+        id,
+        columns,
+        properties,
+        cdcs.stream().map(cdc -> cdc.isEnabled() ? cdc.droppedAt(dropped) : cdc).toList(),
+        regions);
   }
 
   public Table withRegions(Regions changed) {

@@ -1,9 +1,10 @@
 package dev.braid.engine.catalog;
 
+import dev.braid.core.schema.TableName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.schema.TableName;
+
 /**
  * A table that is to be made.
  *
@@ -11,4 +12,7 @@ import dev.braid.core.schema.TableName;
  * @param splitPoints for each first boundary, the values of the leading key columns
  */
 public record TableDefinition(
-    TableName name, List<ColumnDefinition> columns, Map<String, String> properties, List<List<@Nullable Object>> splitPoints) {}
+    TableName name,
+    List<ColumnDefinition> columns,
+    Map<String, String> properties,
+    List<List<@Nullable Object>> splitPoints) {}

@@ -1,14 +1,17 @@
 package dev.braid.engine.catalog;
 
-import java.time.Duration;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.primitives.Longs;
 import dev.braid.engine.error.ErrorCode;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.primitives.Longs;
 
-/** A table's properties, whose names ignore case. Those that storage does not act on are kept as given. */
+/**
+ * A table's properties, whose names ignore case. Those that storage does not act on are kept as
+ * given.
+ */
 public final class TableProperties {
   public static final String SALT_BUCKETS = "SALT_BUCKETS";
 
@@ -39,7 +42,15 @@ public final class TableProperties {
     }
     Long value = Longs.tryParse(text);
     if (value == null || value < least || value > most) {
-      throw error.exception(name + " cannot be '" + text + "'. Give a whole number from " + least + " to " + most + ".");
+      throw error.exception(
+          name
+              + " cannot be '"
+              + text
+              + "'. Give a whole number from "
+              + least
+              + " to "
+              + most
+              + ".");
     }
     return value;
   }
@@ -49,7 +60,8 @@ public final class TableProperties {
     merged.putAll(changes);
     TableProperties changed = new TableProperties(merged);
     if (changed.saltBuckets != saltBuckets) {
-      throw ErrorCode.SALT_FIXED.exception("SALT_BUCKETS is fixed when a table is created. Copy the rows to a new table.");
+      throw ErrorCode.SALT_FIXED.exception(
+          "SALT_BUCKETS is fixed when a table is created. Copy the rows to a new table.");
     }
     return changed;
   }
@@ -68,6 +80,8 @@ public final class TableProperties {
   }
 
   public Optional<Duration> lookback() {
-    return lookbackSeconds < 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(lookbackSeconds));
+    return lookbackSeconds < 0
+        ? Optional.empty()
+        : Optional.of(Duration.ofSeconds(lookbackSeconds));
   }
 }

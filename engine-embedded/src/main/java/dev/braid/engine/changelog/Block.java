@@ -1,13 +1,14 @@
 package dev.braid.engine.changelog;
 
 import dev.braid.core.bytes.ByteCursor;
-import dev.braid.engine.storage.Entries;
 import dev.braid.core.event.EventBody;
-import dev.braid.engine.row.Image;
-import dev.braid.engine.storage.Layout;
 import dev.braid.core.schema.SchemaHistory;
-import dev.braid.engine.row.StoredRow;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.engine.row.Image;
+import dev.braid.engine.row.StoredRow;
+import dev.braid.engine.storage.Entries;
+import dev.braid.engine.storage.Layout;
+
 /**
  * Reads a block: some events of one commit and one table, with consecutive lsns.
  *
@@ -77,7 +78,8 @@ final class Block {
       return StoredRow.decode(bytes, original, original + originalLength, history).image();
     }
     TableSchema schema = history.version(version);
-    ByteCursor image = new ByteCursor(bytes, body + 1 + EventBody.changedLength(schema.columns().size()));
+    ByteCursor image =
+        new ByteCursor(bytes, body + 1 + EventBody.changedLength(schema.columns().size()));
     int length = image.count();
     return new Image(schema, bytes, image.position(), image.position() + length);
   }

@@ -1,21 +1,24 @@
 package dev.braid.engine.changelog;
 
-import dev.braid.engine.storage.Batch;
-import java.util.BitSet;
-import java.nio.ByteBuffer;
-import dev.braid.core.bytes.ByteSink;
-import dev.braid.core.event.EventBody;
-import dev.braid.engine.storage.Family;
-import dev.braid.engine.row.Image;
-import dev.braid.engine.storage.Layout;
-import org.jspecify.annotations.Nullable;
 import dev.braid.core.Operation;
 import dev.braid.core.Origin;
-import dev.braid.engine.partition.Region;
-import dev.braid.engine.row.StoredRow;
-import dev.braid.engine.catalog.Table;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.event.EventBody;
 import dev.braid.core.schema.TableSchema;
-/** Writes the events of one commit and one table as {@link Block}s, and lists those in the index. */
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.partition.Region;
+import dev.braid.engine.row.Image;
+import dev.braid.engine.row.StoredRow;
+import dev.braid.engine.storage.Batch;
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Layout;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the events of one commit and one table as {@link Block}s, and lists those in the index.
+ */
 public final class BlockWriter {
   /** With at least 6 bytes to an event, this also keeps their number inside two bytes. */
   private static final int BLOCK_BYTES = 128 << 10;
@@ -37,7 +40,8 @@ public final class BlockWriter {
    *
    * @param scratch is this writer's until {@link #finish}
    */
-  public BlockWriter(Table table, Head head, long timestamp, long lastLsn, Batch batch, ByteSink scratch) {
+  public BlockWriter(
+      Table table, Head head, long timestamp, long lastLsn, Batch batch, ByteSink scratch) {
     this.table = table;
     this.batch = batch;
     this.timestamp = timestamp;
@@ -46,8 +50,11 @@ public final class BlockWriter {
     this.out = scratch;
   }
 
-  /** Adds the change of a row. {@code after} and {@code changed} are in the table's newest schema. */
-  public void add(Region region, @Nullable StoredRow before, @Nullable Image after, BitSet changed) {
+  /**
+   * Adds the change of a row. {@code after} and {@code changed} are in the table's newest schema.
+   */
+  public void add(
+      Region region, @Nullable StoredRow before, @Nullable Image after, BitSet changed) {
     if (count == 0) {
       begin();
     }
@@ -61,9 +68,16 @@ public final class BlockWriter {
     out.endLength(start, 0);
 
     Image old = before == null ? null : before.image().in(schema);
-    Operation operation = after == null ? Operation.DELETE : old == null ? Operation.INSERT : Operation.UPDATE;
+    Operation operation =
+        after == null ? Operation.DELETE : old == null ? Operation.INSERT : Operation.UPDATE;
     start = out.beginLength();
-    EventBody.begin(operation, Origin.WRITE, changed, schema.columns().size(), old == null ? 0 : old.length(), out);
+    EventBody.begin(
+        operation,
+        Origin.WRITE,
+        changed,
+        schema.columns().size(),
+        old == null ? 0 : old.length(),
+        out);
     if (old != null) {
       old.writeTo(out);
     }
@@ -84,7 +98,8 @@ public final class BlockWriter {
 
   /** A snapshot from before the drop still needs such columns. */
   private boolean losesColumns(TableSchema old) {
-    return old.version() != table.schema().version() && !table.schema().columns().containsAll(old.columns());
+    return old.version() != table.schema().version()
+        && !table.schema().columns().containsAll(old.columns());
   }
 
   private void begin() {
@@ -99,7 +114,9 @@ public final class BlockWriter {
     ByteBuffer.wrap(out.array()).putShort(countAt, (short) count);
     byte[] key = Layout.block(table.id(), timestamp, lsn);
     batch.put(Family.LOG, key, out.toArray());
-    for (int number = partitions.nextSetBit(0); number >= 0; number = partitions.nextSetBit(number + 1)) {
+    for (int number = partitions.nextSetBit(0);
+        number >= 0;
+        number = partitions.nextSetBit(number + 1)) {
       batch.put(Family.INDEX, Layout.index(number, key), NOTHING);
     }
     partitions.clear();

@@ -1,16 +1,17 @@
 package dev.braid.engine.changelog;
 
-import java.util.Arrays;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.partition.Region;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.partition.Region;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.View;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Walks a log's blocks in one direction. It reads them in sequence for as long as that pays, and asks
- * the index once the blocks with nothing selected have cost as much as asking would.
+ * Walks a log's blocks in one direction. It reads them in sequence for as long as that pays, and
+ * asks the index once the blocks with nothing selected have cost as much as asking would.
  */
 final class Blocks {
   /** The costs of visiting a block and of a seek in the index, as bytes read. */
@@ -47,13 +48,17 @@ final class Blocks {
     }
   }
 
-  /** The key of the first block that ends at or after an lsn. Lsns rise with timestamps, so bisection finds it. */
+  /**
+   * The key of the first block that ends at or after an lsn. Lsns rise with timestamps, so
+   * bisection finds it.
+   */
   private byte[] firstReaching(long lsn) {
     long low = Layout.timestamp(lowest);
     long high = Layout.timestamp(highest);
     while (low < high) {
       long middle = (low + high) >>> 1;
-      if (entries.atOrAfter(Layout.block(table.id(), middle, lsn)) && Layout.lsn(entries.key()) < lsn) {
+      if (entries.atOrAfter(Layout.block(table.id(), middle, lsn))
+          && Layout.lsn(entries.key()) < lsn) {
         low = middle + 1;
       } else {
         high = middle;

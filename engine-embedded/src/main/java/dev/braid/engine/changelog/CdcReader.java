@@ -1,31 +1,36 @@
 package dev.braid.engine.changelog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
-import java.util.function.BiFunction;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Scope;
+import dev.braid.core.event.EventShape;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
-import dev.braid.core.ChangesExpiredException;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.braid.core.lineage.Cursor;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.core.event.EventShape;
-import dev.braid.core.time.Hlc;
+import dev.braid.engine.partition.Regions;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.storage.View;
+import dev.braid.engine.timeline.Timeline;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import dev.braid.engine.partition.Regions;
-import dev.braid.core.Scope;
 import java.util.Set;
-import dev.braid.engine.storage.Store;
-import dev.braid.engine.catalog.Table;
-import dev.braid.core.schema.TableSchema;
-import dev.braid.engine.timeline.Timeline;
 import java.util.TreeMap;
-import dev.braid.engine.storage.View;
-import static java.util.Objects.requireNonNull;
-/** Reads the changes that one CDC object shows. Once that is dropped, calls fail with 42M03. Thread-safe. */
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+
+/**
+ * Reads the changes that one CDC object shows. Once that is dropped, calls fail with 42M03.
+ * Thread-safe.
+ */
 public final class CdcReader {
   private record Look(int version, Set<Scope> scopes) {}
 
@@ -45,7 +50,8 @@ public final class CdcReader {
   public StreamState state() {
     Timeline.Moment now = timeline.now();
     Table table = tableIn(now.catalog());
-    return new StreamState(table, now.resolved(), new Hlc(table.regions().changed()), logs.of(cdc).evicted());
+    return new StreamState(
+        table, now.resolved(), new Hlc(table.regions().changed()), logs.of(cdc).evicted());
   }
 
   /** The table as it is now. */
@@ -66,7 +72,8 @@ public final class CdcReader {
 
   /** By id, the partitions that have lost events. */
   public Map<String, Eviction> evictions() {
-    // The first call waits for a removal that is under way, and the second knows all its partitions.
+    // The first call waits for a removal that is under way, and the second knows all its
+    // partitions.
     Table earlier = table();
     Map<Integer, Eviction> byNumber = new TreeMap<>(logs.of(cdc).evictedByPartition());
     Regions regions = timeline.catalog().current(earlier).regions();
@@ -79,15 +86,24 @@ public final class CdcReader {
   public ChangeScan scan(ChangeQuery query, Set<Scope> scopes) {
     StreamState state = state();
     Set<String> ids = query.partitions();
-    return open(state, ids == null ? Selection.ALL : Selection.of(state.table(), ids), query, scopes, false);
+    return open(
+        state,
+        ids == null ? Selection.ALL : Selection.of(state.table(), ids),
+        query,
+        scopes,
+        false);
   }
 
-  /** Like {@link #scan}, but fails with 72000 if an event of these partitions after the cursor is gone. */
+  /**
+   * Like {@link #scan}, but fails with 72000 if an event of these partitions after the cursor is
+   * gone.
+   */
   public ChangeScan follow(Selection selection, Cursor after, Hlc upTo, Set<Scope> scopes) {
     return open(state(), selection, ChangeQuery.between(null, after, upTo), scopes, true);
   }
 
-  private ChangeScan open(StreamState state, Selection selection, ChangeQuery query, Set<Scope> scopes, boolean whole) {
+  private ChangeScan open(
+      StreamState state, Selection selection, ChangeQuery query, Set<Scope> scopes, boolean whole) {
     ChangeLog log = logs.of(cdc);
     Head head = log.head();
     if (query.after().covers(head.timestamp(), head.lsn())) {
@@ -100,26 +116,42 @@ public final class CdcReader {
             requireRetained(log, selection, query.after());
           }
           Cursor after = Comparators.max(retained, Cursor.after(new Hlc(selection.start)));
-          Hlc upTo = new Hlc(Math.min(Math.min(query.upTo().value(), state.resolved().value()), selection.end));
+          Hlc upTo =
+              new Hlc(
+                  Math.min(
+                      Math.min(query.upTo().value(), state.resolved().value()), selection.end));
           if (after.compareTo(Cursor.after(upTo)) >= 0) {
             view.close();
             return new ChangeScan(state, null);
           }
-          ChangeQuery bounded = new ChangeQuery(null, after, upTo, query.minLsn(), query.maxLsn(), query.reverse());
+          ChangeQuery bounded =
+              new ChangeQuery(null, after, upTo, query.minLsn(), query.maxLsn(), query.reverse());
           Blocks blocks = new Blocks(view, table, log, selection, bounded);
-          return new ChangeScan(state, new ChangeScan.Source(view, table, blocks, selection, bounded, version -> shape(table.history().version(version), scopes)));
+          return new ChangeScan(
+              state,
+              new ChangeScan.Source(
+                  view,
+                  table,
+                  blocks,
+                  selection,
+                  bounded,
+                  version -> shape(table.history().version(version), scopes)));
         });
   }
 
   /**
-   * The rows as of a resolved timestamp, after a cursor's text or with "" from the first. Fails with 72000
-   * if changes that it needs have expired.
+   * The rows as of a resolved timestamp, after a cursor's text or with "" from the first. Fails
+   * with 72000 if changes that it needs have expired.
    */
   public SnapshotScan snapshot(Hlc asOf, String cursor, Set<Scope> scopes) {
     SnapshotCursor from = SnapshotCursor.parse(cursor, asOf);
     if (asOf.compareTo(state().resolved()) > 0) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "A snapshot of " + cdc.name() + " cannot be taken at " + asOf.toInstant() + ", which is still to come. Use RESOLVED_TIMESTAMP() or an earlier one.");
+          "A snapshot of "
+              + cdc.name()
+              + " cannot be taken at "
+              + asOf.toInstant()
+              + ", which is still to come. Use RESOLVED_TIMESTAMP() or an earlier one.");
     }
     if (asOf.compareTo(cdc.created()) < 0) {
       throw expired(asOf, cdc.created());
@@ -132,7 +164,9 @@ public final class CdcReader {
         });
   }
 
-  /** The table is looked up after the view is taken, so whatever the view lacks is known to be gone. */
+  /**
+   * The table is looked up after the view is taken, so whatever the view lacks is known to be gone.
+   */
   private <T> T inView(BiFunction<View, Table, T> open) {
     View view = store.view();
     try {
@@ -163,10 +197,16 @@ public final class CdcReader {
     return ErrorCode.CHANGES_EXPIRED.exception(String.valueOf(cause.getMessage()), cause);
   }
 
-  /** Shapes remember how to bind records, so each is kept until its schema learns of further columns. */
+  /**
+   * Shapes remember how to bind records, so each is kept until its schema learns of further
+   * columns.
+   */
   private EventShape shape(TableSchema schema, Set<Scope> scopes) {
     return shapes.compute(
         new Look(schema.version(), scopes),
-        (look, known) -> known != null && known.schema().otherColumns().size() >= schema.otherColumns().size() ? known : new EventShape(schema, scopes));
+        (look, known) ->
+            known != null && known.schema().otherColumns().size() >= schema.otherColumns().size()
+                ? known
+                : new EventShape(schema, scopes));
   }
 }

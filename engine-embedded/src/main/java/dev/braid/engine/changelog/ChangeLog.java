@@ -1,25 +1,27 @@
 package dev.braid.engine.changelog;
 
-import java.util.concurrent.ConcurrentSkipListMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.braid.core.bytes.ByteSink;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
-import java.util.HashMap;
-import dev.braid.core.time.Hlc;
-import java.time.Instant;
 import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.storage.View;
+import dev.braid.engine.timeline.Step;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.timeline.Step;
-import dev.braid.engine.storage.Store;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.braid.engine.storage.View;
+import org.jspecify.annotations.Nullable;
+
 /** What is known in memory of one table's log. It changes only as the effect of a durable write. */
 public final class ChangeLog {
   private final int table;
@@ -36,7 +38,9 @@ public final class ChangeLog {
     ChangeLog log = new ChangeLog(table);
     store.readRecords(
         Layout.meta(table, Layout.Section.EVICTION),
-        in -> log.evictedByPartition.put(in.count(), new Eviction(new Hlc(in.varint()), in.varint(), in.varint())));
+        in ->
+            log.evictedByPartition.put(
+                in.count(), new Eviction(new Hlc(in.varint()), in.varint(), in.varint())));
     store.readRecords(
         Layout.meta(table, Layout.Section.HOLD),
         in -> {
@@ -82,9 +86,13 @@ public final class ChangeLog {
     head = newest;
   }
 
-  /** The key before which no block has an event after a cursor. A complete cursor's lsn overflows to after all. */
+  /**
+   * The key before which no block has an event after a cursor. A complete cursor's lsn overflows to
+   * after all.
+   */
   byte[] keyAfter(Cursor cursor) {
-    return Layout.block(table, Math.max(0, cursor.timestamp().value()), Math.max(-1, cursor.sequence()) + 1);
+    return Layout.block(
+        table, Math.max(0, cursor.timestamp().value()), Math.max(-1, cursor.sequence()) + 1);
   }
 
   /** The blocks with events after a cursor and up to a timestamp that is not before it. */
@@ -119,7 +127,11 @@ public final class ChangeLog {
           out.putVarint(total.timestamp().value());
           out.putVarint(total.lsn());
           out.putVarint(total.count());
-          step.batch().put(Family.META, Layout.meta(table, Layout.Section.EVICTION, partition), out.toArray());
+          step.batch()
+              .put(
+                  Family.META,
+                  Layout.meta(table, Layout.Section.EVICTION, partition),
+                  out.toArray());
         });
     // Readers look at the table's figure first, so the partitions' must not be behind it.
     step.whenDurable(

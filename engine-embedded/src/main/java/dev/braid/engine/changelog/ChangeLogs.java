@@ -1,17 +1,18 @@
 package dev.braid.engine.changelog;
 
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Family;
-import dev.braid.core.time.Hlc;
 import dev.braid.engine.storage.Layout;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.timeline.Step;
 import dev.braid.engine.storage.Store;
-import dev.braid.engine.catalog.Table;
+import dev.braid.engine.timeline.Step;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** The logs of the tables that are captured. */
 public final class ChangeLogs {
   private record Entry(Hlc since, ChangeLog log) {}
@@ -19,7 +20,12 @@ public final class ChangeLogs {
   private final Map<Integer, Entry> byTable = new ConcurrentHashMap<>();
 
   public ChangeLogs(Store store, Catalog catalog) {
-    catalog.cdcs().forEach(cdc -> byTable.put(cdc.tableId(), new Entry(cdc.created(), ChangeLog.load(store, cdc.tableId()))));
+    catalog
+        .cdcs()
+        .forEach(
+            cdc ->
+                byTable.put(
+                    cdc.tableId(), new Entry(cdc.created(), ChangeLog.load(store, cdc.tableId()))));
   }
 
   /** Null if the table's changes are not captured. */
@@ -32,13 +38,17 @@ public final class ChangeLogs {
   public ChangeLog of(Cdc cdc) {
     Entry entry = byTable.get(cdc.tableId());
     if (entry == null || !entry.since().equals(cdc.created())) {
-      throw ErrorCode.TABLE_UNDEFINED.exception("The CDC object " + cdc.name() + " was dropped while it was in use. Create it and try again.");
+      throw ErrorCode.TABLE_UNDEFINED.exception(
+          "The CDC object "
+              + cdc.name()
+              + " was dropped while it was in use. Create it and try again.");
     }
     return entry.log();
   }
 
   public void start(Cdc cdc, Step step) {
-    step.whenDurable(() -> byTable.put(cdc.tableId(), new Entry(cdc.created(), new ChangeLog(cdc.tableId()))));
+    step.whenDurable(
+        () -> byTable.put(cdc.tableId(), new Entry(cdc.created(), new ChangeLog(cdc.tableId()))));
   }
 
   /** Deletes a table's events, and all that is known of them. */

@@ -2,8 +2,9 @@ package dev.braid.engine.changelog;
 
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which events to read. All conditions hold at once, and each of them seeks.
  *
@@ -14,7 +15,13 @@ import java.util.Set;
  * @param maxLsn inclusive
  * @param reverse whether the newest comes first
  */
-public record ChangeQuery(@Nullable Set<String> partitions, Cursor after, Hlc upTo, long minLsn, long maxLsn, boolean reverse) {
+public record ChangeQuery(
+    @Nullable Set<String> partitions,
+    Cursor after,
+    Hlc upTo,
+    long minLsn,
+    long maxLsn,
+    boolean reverse) {
   public static final ChangeQuery ALL = between(null, Cursor.after(Hlc.MIN), Hlc.MAX);
 
   public static ChangeQuery between(@Nullable Set<String> partitions, Cursor after, Hlc upTo) {

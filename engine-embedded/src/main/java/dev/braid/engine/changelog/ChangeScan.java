@@ -1,19 +1,26 @@
 package dev.braid.engine.changelog;
 
+import dev.braid.core.event.EventShape;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.partition.Regions;
+import dev.braid.engine.storage.View;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.braid.core.event.EventShape;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.engine.partition.Regions;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.storage.View;
+
 /** Events in the order of (timestamp, lsn), which inside a commit is key order. */
 public final class ChangeScan implements AutoCloseable {
   /** What a scan that has something to read works with. */
-  record Source(View view, Table table, Blocks blocks, Selection selection, ChangeQuery query, IntFunction<EventShape> shapes) {}
+  record Source(
+      View view,
+      Table table,
+      Blocks blocks,
+      Selection selection,
+      ChangeQuery query,
+      IntFunction<EventShape> shapes) {}
 
   private final StreamState state;
   private final @Nullable Source source;
@@ -58,8 +65,18 @@ public final class ChangeScan implements AutoCloseable {
     while (block.next()) {
       if (from.selection().contains(block.partition)) {
         selected++;
-        if (block.lsn >= query.minLsn() && block.lsn <= query.maxLsn() && !query.after().covers(block.timestamp, block.lsn)) {
-          events.add(new PackedEvent(shape, regions.get(block.partition).id(), block.timestamp, block.lsn, block.bytes, block.body, block.bodyLength));
+        if (block.lsn >= query.minLsn()
+            && block.lsn <= query.maxLsn()
+            && !query.after().covers(block.timestamp, block.lsn)) {
+          events.add(
+              new PackedEvent(
+                  shape,
+                  regions.get(block.partition).id(),
+                  block.timestamp,
+                  block.lsn,
+                  block.bytes,
+                  block.body,
+                  block.bodyLength));
         }
       }
     }

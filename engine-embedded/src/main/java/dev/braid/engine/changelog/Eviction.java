@@ -2,6 +2,7 @@ package dev.braid.engine.changelog;
 
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
+
 /** The newest event that retention has removed, and how many it has removed in all. */
 public record Eviction(Hlc timestamp, long lsn, long count) {
   boolean isAfter(Cursor cursor) {

@@ -1,10 +1,11 @@
 package dev.braid.engine.changelog;
 
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.partition.Region;
-import java.util.Set;
 import dev.braid.engine.catalog.Table;
+import dev.braid.engine.partition.Region;
+import java.util.BitSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Some partitions of a table, or all. It can be kept and used for many reads. */
 public final class Selection {
   public static final Selection ALL = new Selection(null, 0, Long.MAX_VALUE);

@@ -1,13 +1,14 @@
 package dev.braid.engine.changelog;
 
-import java.util.Arrays;
-import java.util.Base64;
-import java.nio.ByteBuffer;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.core.time.Hlc;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
+
 /** How far a snapshot has come. Its {@link #toString} is the text to resume from. Immutable. */
 public final class SnapshotCursor {
   private static final int FORMAT = 1;
@@ -43,7 +44,11 @@ public final class SnapshotCursor {
     int format = Byte.toUnsignedInt(in.get());
     if (format > FORMAT) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The snapshot cursor has format " + format + ", and this release reads format " + FORMAT + ". Use a newer release, or start the snapshot again.");
+          "The snapshot cursor has format "
+              + format
+              + ", and this release reads format "
+              + FORMAT
+              + ". Use a newer release, or start the snapshot again.");
     }
     long began = in.getLong();
     Cursor log = Cursor.at(new Hlc(in.getLong()), in.getLong());
@@ -55,13 +60,18 @@ public final class SnapshotCursor {
 
   private static EngineException foreign(@Nullable Throwable cause) {
     return ErrorCode.INVALID_ARGUMENT.exception(
-        "The cursor is not one of a snapshot at this timestamp. Pass both as they were given, or start the snapshot again.", cause);
+        "The cursor is not one of a snapshot at this timestamp. Pass both as they were given, or start the snapshot again.",
+        cause);
   }
 
   @Override
   public String toString() {
     ByteBuffer out = ByteBuffer.allocate(HEADER + key.length);
-    out.put((byte) FORMAT).putLong(asOf.value()).putLong(log.timestamp().value()).putLong(log.sequence()).put(key);
+    out.put((byte) FORMAT)
+        .putLong(asOf.value())
+        .putLong(log.timestamp().value())
+        .putLong(log.sequence())
+        .put(key);
     return Base64.getUrlEncoder().withoutPadding().encodeToString(out.array());
   }
 }

@@ -1,29 +1,30 @@
 package dev.braid.engine.changelog;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.braid.core.bytes.ByteSink;
-import dev.braid.core.lineage.Cursor;
-import dev.braid.engine.storage.Entries;
-import dev.braid.core.event.EventBody;
-import dev.braid.core.event.EventShape;
-import dev.braid.engine.storage.Family;
-import dev.braid.core.time.Hlc;
-import dev.braid.engine.row.Image;
-import dev.braid.engine.storage.Keys;
-import dev.braid.engine.storage.Layout;
-import org.jspecify.annotations.Nullable;
 import dev.braid.core.Operation;
 import dev.braid.core.Origin;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.event.EventBody;
+import dev.braid.core.event.EventShape;
 import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
-import dev.braid.engine.row.StoredRow;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Table;
+import dev.braid.engine.row.Image;
+import dev.braid.engine.row.StoredRow;
+import dev.braid.engine.storage.Entries;
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Keys;
+import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.View;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A table's rows as of a timestamp T, each once, as inserts in the schema of that time. The store keeps
- * no old versions: a row that has changed since T is found in the log, as the before image of its first
- * change. With the cursor's key K and log point L, and one view of the store:
+ * A table's rows as of a timestamp T, each once, as inserts in the schema of that time. The store
+ * keeps no old versions: a row that has changed since T is found in the log, as the before image of
+ * its first change. With the cursor's key K and log point L, and one view of the store:
  *
  * <ol>
  *   <li>Search the log from L to its end for first changes of rows after K.
@@ -55,7 +56,9 @@ public final class SnapshotScan implements AutoCloseable {
     this.logPoint = from.log;
     this.key = from.key;
     blocks = log.blocksAfter(view, logPoint, Hlc.MAX);
-    rows = view.entries(Family.ROWS, Layout.row(table.id(), Keys.after(key)), Layout.table(table.id() + 1));
+    rows =
+        view.entries(
+            Family.ROWS, Layout.row(table.id(), Keys.after(key)), Layout.table(table.id() + 1));
     block = blocks.first() ? new Block(blocks) : null;
   }
 
@@ -71,9 +74,11 @@ public final class SnapshotScan implements AutoCloseable {
   private @Nullable Image nextInLog() {
     for (; block != null; block = blocks.next() ? new Block(blocks) : null) {
       while (block.next()) {
-        if (block.isFirstChangeSince(asOf.value()) && !logPoint.covers(block.timestamp, block.lsn)) {
+        if (block.isFirstChangeSince(asOf.value())
+            && !logPoint.covers(block.timestamp, block.lsn)) {
           Image row = block.before(table.history());
-          if (Arrays.compareUnsigned(table.keys().salted(table.keys().encode(row.keyValues())), key) > 0) {
+          if (Arrays.compareUnsigned(table.keys().salted(table.keys().encode(row.keyValues())), key)
+              > 0) {
             logPoint = Cursor.at(new Hlc(block.timestamp), block.lsn);
             return row;
           }
@@ -100,9 +105,11 @@ public final class SnapshotScan implements AutoCloseable {
     present.clear();
     row.markPresent(present);
     body.truncate(0);
-    EventBody.begin(Operation.INSERT, Origin.SNAPSHOT, present, shape.schema().columns().size(), 0, body);
+    EventBody.begin(
+        Operation.INSERT, Origin.SNAPSHOT, present, shape.schema().columns().size(), 0, body);
     row.writeTo(body);
-    return new PackedEvent(shape, Partition.SNAPSHOT, asOf.value(), 0, body.toArray(), 0, body.size());
+    return new PackedEvent(
+        shape, Partition.SNAPSHOT, asOf.value(), 0, body.toArray(), 0, body.size());
   }
 
   /** The point just after the last row returned. */

@@ -1,8 +1,9 @@
 package dev.braid.engine.changelog;
 
 import dev.braid.core.time.Hlc;
-import org.jspecify.annotations.Nullable;
 import dev.braid.engine.catalog.Table;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stream at one moment.
  *

@@ -1,22 +1,26 @@
 package dev.braid.engine.changelog;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.partition.Regions;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
-import java.util.HashMap;
-import dev.braid.core.time.Hlc;
 import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.storage.View;
+import dev.braid.engine.timeline.Step;
+import dev.braid.engine.timeline.Timeline;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.braid.engine.partition.Regions;
-import dev.braid.engine.timeline.Step;
-import dev.braid.engine.storage.Store;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.timeline.Timeline;
-import dev.braid.engine.storage.View;
-/** The oldest commits of a log, found without holding up writers, and then deleted in one short write. */
+
+/**
+ * The oldest commits of a log, found without holding up writers, and then deleted in one short
+ * write.
+ */
 public final class Sweep {
   private static final int MAX_DELETES = 2048;
 
@@ -28,7 +32,9 @@ public final class Sweep {
   private long bytes;
   private long oldestLeft = Long.MAX_VALUE;
 
-  /** Finds a bounded number of whole commits up to a horizon. A log must have one sweep at a time. */
+  /**
+   * Finds a bounded number of whole commits up to a horizon. A log must have one sweep at a time.
+   */
   public Sweep(Store store, Timeline timeline, Table table, ChangeLog log, Hlc horizon) {
     this.log = log;
     try (View view = store.view()) {
@@ -36,7 +42,8 @@ public final class Sweep {
       Entries entries = log.blocksAfter(view, log.retainedAfter(Cursor.after(Hlc.MIN)), Hlc.MAX);
       for (boolean more = entries.first(); more; more = entries.next()) {
         long timestamp = Layout.timestamp(entries.key());
-        if (timestamp > horizon.value() || (timestamp != newest && blocks.size() + indexEntries.size() >= MAX_DELETES)) {
+        if (timestamp > horizon.value()
+            || (timestamp != newest && blocks.size() + indexEntries.size() >= MAX_DELETES)) {
           oldestLeft = timestamp;
           break;
         }
@@ -55,7 +62,9 @@ public final class Sweep {
       removed.merge(block.partition, new Eviction(timestamp, block.lsn, 1), Eviction::then);
       partitions.set(block.partition);
     }
-    partitions.stream().filter(number -> !regions.get(number).isWholeTable()).forEach(number -> indexEntries.add(Layout.index(number, key)));
+    partitions.stream()
+        .filter(number -> !regions.get(number).isWholeTable())
+        .forEach(number -> indexEntries.add(Layout.index(number, key)));
   }
 
   public boolean isEmpty() {

@@ -1,28 +1,32 @@
 package dev.braid.engine.commit;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.braid.engine.changelog.BlockWriter;
+import com.google.common.collect.Iterables;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.changelog.BlockWriter;
 import dev.braid.engine.changelog.ChangeLog;
 import dev.braid.engine.changelog.ChangeLogs;
-import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.storage.Family;
-import java.util.HashMap;
 import dev.braid.engine.changelog.Head;
-import dev.braid.engine.row.Image;
-import com.google.common.collect.Iterables;
-import dev.braid.engine.storage.Layout;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.partition.Region;
-import dev.braid.engine.timeline.Step;
-import dev.braid.engine.storage.Store;
+import dev.braid.engine.row.Image;
 import dev.braid.engine.row.StoredRow;
-import dev.braid.engine.catalog.Table;
-/** Turns some transactions into one write. Each has its own timestamp, sees those before it, and can fail alone. */
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Step;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns some transactions into one write. Each has its own timestamp, sees those before it, and can
+ * fail alone.
+ */
 final class CommitGroup {
   private static final int LOOKUP_ROWS = 256;
 
@@ -50,7 +54,12 @@ final class CommitGroup {
   /** Adds a transaction, or throws and leaves the group as it was. */
   void add(Transaction transaction, boolean last) {
     Commit commit = new Commit(last);
-    step.batch().allOrNothing(() -> transaction.work().stream().filter(work -> !work.writes.isEmpty()).forEach(commit::stage));
+    step.batch()
+        .allOrNothing(
+            () ->
+                transaction.work().stream()
+                    .filter(work -> !work.writes.isEmpty())
+                    .forEach(commit::stage));
     commit.accept();
   }
 
@@ -73,14 +82,25 @@ final class CommitGroup {
       Table table = step.catalog().current(work.table);
       tables.add(table);
       ChangeLog log = logs.find(table);
-      BlockWriter events = log == null ? null : new BlockWriter(table, heads.getOrDefault(log, log.head()), timestamp, lsn, step.batch(), block);
-      for (List<Map.Entry<Key, Write>> chunk : Iterables.partition(work.writes.entrySet(), Math.min(LOOKUP_ROWS, work.writes.size()))) {
+      BlockWriter events =
+          log == null
+              ? null
+              : new BlockWriter(
+                  table, heads.getOrDefault(log, log.head()), timestamp, lsn, step.batch(), block);
+      for (List<Map.Entry<Key, Write>> chunk :
+          Iterables.partition(work.writes.entrySet(), Math.min(LOOKUP_ROWS, work.writes.size()))) {
         List<byte[]> keys = new ArrayList<>(chunk.size());
-        chunk.forEach(entry -> keys.add(Layout.row(table.id(), table.keys().salted(entry.getKey().bytes))));
+        chunk.forEach(
+            entry -> keys.add(Layout.row(table.id(), table.keys().salted(entry.getKey().bytes))));
         List<byte @Nullable []> stored = store.getAll(Family.ROWS, keys);
         for (int i = 0; i < keys.size(); i++) {
           byte[] key = keys.get(i);
-          stage(table, key, written.isEmpty() ? stored.get(i) : written.getOrDefault(new Key(key), stored.get(i)), chunk.get(i).getValue(), events);
+          stage(
+              table,
+              key,
+              written.isEmpty() ? stored.get(i) : written.getOrDefault(new Key(key), stored.get(i)),
+              chunk.get(i).getValue(),
+              events);
         }
       }
       if (log != null && events != null) {
@@ -92,11 +112,19 @@ final class CommitGroup {
       }
     }
 
-    private void stage(Table table, byte[] key, byte @Nullable [] stored, Write write, @Nullable BlockWriter events) {
+    private void stage(
+        Table table,
+        byte[] key,
+        byte @Nullable [] stored,
+        Write write,
+        @Nullable BlockWriter events) {
       StoredRow before = stored == null ? null : StoredRow.decode(stored, table.history());
-      if (write.readAt() != Reads.NEVER && (before == null ? deletes.last(key) : before.timestamp()) > write.readAt()) {
+      if (write.readAt() != Reads.NEVER
+          && (before == null ? deletes.last(key) : before.timestamp()) > write.readAt()) {
         throw ErrorCode.CONFLICT.exception(
-            "A row of " + table.name() + " was changed by another commit after this transaction read it, so nothing was committed. Run the transaction again.");
+            "A row of "
+                + table.name()
+                + " was changed by another commit after this transaction read it, so nothing was committed. Run the transaction again.");
       }
       Image after = write.applyTo(before, table);
       if (before == null && after == null) {
@@ -107,7 +135,8 @@ final class CommitGroup {
         rows.put(new Key(key), value);
       }
       Region region = table.regions().holding(Layout.saltedKey(key));
-      growth.computeIfAbsent(region, unused -> new long[1])[0] += size(key, value) - size(key, stored);
+      growth.computeIfAbsent(region, unused -> new long[1])[0] +=
+          size(key, value) - size(key, stored);
       if (events != null) {
         markChanged(table, before, write, after);
         events.add(region, before, after, changed);
@@ -133,7 +162,8 @@ final class CommitGroup {
       heads.putAll(newHeads);
       step.lsn(lsn);
       tables.forEach(step::touch);
-      // The rest of the group must see these. If the write fails, they can only cause a needless conflict.
+      // The rest of the group must see these. If the write fails, they can only cause a needless
+      // conflict.
       deleted.build().forEach(fingerprint -> deletes.add(fingerprint, timestamp));
       step.whenDurable(
           () -> {
@@ -143,8 +173,12 @@ final class CommitGroup {
     }
   }
 
-  /** A write changes what it sets. One that starts the row afresh also sets defaults, and clears the rest. */
-  private void markChanged(Table table, @Nullable StoredRow before, Write write, @Nullable Image after) {
+  /**
+   * A write changes what it sets. One that starts the row afresh also sets defaults, and clears the
+   * rest.
+   */
+  private void markChanged(
+      Table table, @Nullable StoredRow before, Write write, @Nullable Image after) {
     changed.clear();
     Image patch = write.patch();
     if (patch == null || after == null) {

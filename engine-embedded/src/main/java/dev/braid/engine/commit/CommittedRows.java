@@ -1,20 +1,23 @@
 package dev.braid.engine.commit;
 
-import java.util.Arrays;
-import java.util.Comparator;
+import com.google.common.collect.Range;
+import com.google.common.primitives.Bytes;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Keys;
 import dev.braid.engine.storage.Layout;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.PriorityQueue;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.View;
-import com.google.common.collect.Range;
-import com.google.common.primitives.Bytes;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
-/** A table's stored rows in key order or its reverse, which in a salted table means merging the buckets. */
+/**
+ * A table's stored rows in key order or its reverse, which in a salted table means merging the
+ * buckets.
+ */
 final class CommittedRows {
   private final class Bucket {
     final byte[] prefix;
@@ -23,8 +26,13 @@ final class CommittedRows {
 
     Bucket(View view, Table table, byte[] salt, Range<Key> span) {
       prefix = Layout.row(table.id(), salt);
-      byte[] end = span.hasUpperBound() ? Bytes.concat(salt, span.upperEndpoint().bytes) : Keys.afterPrefix(salt);
-      entries = view.entries(Family.ROWS, stored(span.lowerEndpoint()), Layout.rowsBefore(table.id(), end));
+      byte[] end =
+          span.hasUpperBound()
+              ? Bytes.concat(salt, span.upperEndpoint().bytes)
+              : Keys.afterPrefix(salt);
+      entries =
+          view.entries(
+              Family.ROWS, stored(span.lowerEndpoint()), Layout.rowsBefore(table.id(), end));
     }
 
     byte[] stored(Key unsalted) {
@@ -57,13 +65,19 @@ final class CommittedRows {
   private final PriorityQueue<Bucket> fronts;
   private Range<Key> range;
 
-  /** All ranges that will be entered lie inside the span, and like it include their start and not their end. */
+  /**
+   * All ranges that will be entered lie inside the span, and like it include their start and not
+   * their end.
+   */
   CommittedRows(View view, Table table, Range<Key> span, boolean reverse) {
     this.reverse = reverse;
     this.range = span;
     Comparator<Bucket> order = Comparator.comparing(bucket -> bucket.key);
     fronts = new PriorityQueue<>(reverse ? order.reversed() : order);
-    buckets = table.keys().inEveryBucket(new byte[0]).stream().map(salt -> new Bucket(view, table, salt, span)).toList();
+    buckets =
+        table.keys().inEveryBucket(new byte[0]).stream()
+            .map(salt -> new Bucket(view, table, salt, span))
+            .toList();
   }
 
   /** Goes on with the rows of a range, once those of the last are all taken. */

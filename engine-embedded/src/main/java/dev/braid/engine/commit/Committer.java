@@ -1,31 +1,32 @@
 package dev.braid.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.braid.core.bytes.ByteSink;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.engine.changelog.ChangeLogs;
-import java.util.function.Consumer;
-import java.util.Deque;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import java.util.function.Function;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.timeline.Step;
 import dev.braid.engine.storage.Store;
-import java.util.function.Supplier;
+import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The queue that every writer goes through, first come first served. The thread at its head writes, and
- * takes along the commits that wait behind it, so they share one sync and a lone writer never waits for
- * another thread.
+ * The queue that every writer goes through, first come first served. The thread at its head writes,
+ * and takes along the commits that wait behind it, so they share one sync and a lone writer never
+ * waits for another thread.
  */
 public final class Committer {
   private static final int GROUP_BYTES = 4 << 20;
@@ -63,7 +64,10 @@ public final class Committer {
     return new Transaction(store, timeline, this);
   }
 
-  /** Runs a statement and commits it. After a conflict it runs once more, with other writers held off. */
+  /**
+   * Runs a statement and commits it. After a conflict it runs once more, with other writers held
+   * off.
+   */
   public <T> T autoCommit(Function<Transaction, T> statement) {
     try {
       return attempt(statement);
@@ -134,8 +138,8 @@ public final class Committer {
   }
 
   /**
-   * Waits until a turn is at the head, and gives the turns that it serves; none if another served it. It
-   * ignores interrupts, as a commit that is queued may be written at any moment.
+   * Waits until a turn is at the head, and gives the turns that it serves; none if another served
+   * it. It ignores interrupts, as a commit that is queued may be written at any moment.
    */
   private List<Turn> awaitTurn(Turn turn) {
     lock.lock();

@@ -1,8 +1,9 @@
 package dev.braid.engine.commit;
 
-import java.util.Arrays;
 import com.google.common.hash.Hashing;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** A key that can go in maps. */
 final class Key implements Comparable<Key> {
   final byte[] bytes;

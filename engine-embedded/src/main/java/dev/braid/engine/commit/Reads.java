@@ -1,16 +1,18 @@
 package dev.braid.engine.commit;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeMap;
 import com.google.common.collect.TreeRangeMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /**
- * When a transaction first read each key of a table. A scan is kept as a range, so it covers absent rows
- * and its size does not matter. Past a limit the whole table counts as read, which can only add conflicts.
+ * When a transaction first read each key of a table. A scan is kept as a range, so it covers absent
+ * rows and its size does not matter. Past a limit the whole table counts as read, which can only
+ * add conflicts.
  */
 final class Reads {
   static final long NEVER = Long.MAX_VALUE;
@@ -49,6 +51,7 @@ final class Reads {
     if (everything || earliest == NEVER) {
       return earliest;
     }
-    return Math.min(keys.getOrDefault(key, NEVER), Objects.requireNonNullElse(ranges.get(key), NEVER));
+    return Math.min(
+        keys.getOrDefault(key, NEVER), Objects.requireNonNullElse(ranges.get(key), NEVER));
   }
 }

@@ -3,9 +3,11 @@ package dev.braid.engine.commit;
 import com.google.common.hash.Hashing;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+
 /**
- * When rows were last deleted. A deleted row keeps no timestamp, and a transaction that read it must still
- * find out. Only the newest deletes are kept; any row may have been deleted at the last one forgotten.
+ * When rows were last deleted. A deleted row keeps no timestamp, and a transaction that read it
+ * must still find out. Only the newest deletes are kept; any row may have been deleted at the last
+ * one forgotten.
  */
 final class RecentDeletes {
   private static final int CAPACITY = 1 << 16;

@@ -1,21 +1,23 @@
 package dev.braid.engine.commit;
 
 import com.google.common.collect.Iterables;
-import java.util.Iterator;
-import dev.braid.engine.catalog.KeyRange;
-import java.util.List;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.storage.Store;
+import com.google.common.collect.Range;
+import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.TableRow;
-import dev.braid.engine.timeline.Timeline;
+import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
-import com.google.common.collect.Range;
+import dev.braid.engine.timeline.Timeline;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
-/** The rows of some key ranges, as of the moment when it was opened. It outlives its transaction. */
+/**
+ * The rows of some key ranges, as of the moment when it was opened. It outlives its transaction.
+ */
 public final class RowScan implements AutoCloseable {
   private final TableWork work;
   private final Table shown;
@@ -33,18 +35,33 @@ public final class RowScan implements AutoCloseable {
   private @Nullable Key reached;
   private @Nullable Key nextPending;
 
-  RowScan(Store store, Timeline timeline, TableWork work, Table shown, List<KeyRange> keys, boolean reverse, long sequence) {
+  RowScan(
+      Store store,
+      Timeline timeline,
+      TableWork work,
+      Table shown,
+      List<KeyRange> keys,
+      boolean reverse,
+      long sequence) {
     this.work = work;
     this.shown = shown;
     this.reverse = reverse;
     this.sequence = sequence;
-    List<Range<Key>> wanted = keys.stream().filter(one -> !one.isEmpty()).map(RowScan::rangeOf).toList();
+    List<Range<Key>> wanted =
+        keys.stream().filter(one -> !one.isEmpty()).map(RowScan::rangeOf).toList();
     ranges = (reverse ? Lists.reverse(wanted) : wanted).iterator();
     readAt = timeline.committed();
     view = store.view();
     try {
       current = timeline.catalog().current(shown);
-      committed = new CommittedRows(view, current, wanted.isEmpty() ? rangeOf(KeyRange.ALL) : wanted.get(0).span(Iterables.getLast(wanted)), reverse);
+      committed =
+          new CommittedRows(
+              view,
+              current,
+              wanted.isEmpty()
+                  ? rangeOf(KeyRange.ALL)
+                  : wanted.get(0).span(Iterables.getLast(wanted)),
+              reverse);
       enterNextRange();
     } catch (RuntimeException e) {
       view.close();
@@ -54,7 +71,9 @@ public final class RowScan implements AutoCloseable {
 
   private static Range<Key> rangeOf(KeyRange keys) {
     byte[] to = keys.to();
-    return to == null ? Range.atLeast(new Key(keys.from())) : Range.closedOpen(new Key(keys.from()), new Key(to));
+    return to == null
+        ? Range.atLeast(new Key(keys.from()))
+        : Range.closedOpen(new Key(keys.from()), new Key(to));
   }
 
   private void enterNextRange() {
@@ -72,7 +91,8 @@ public final class RowScan implements AutoCloseable {
     while (range != null) {
       Key stored = committed.peek();
       Key written = nextPending;
-      Key key = stored == null || (written != null && comesBefore(written, stored)) ? written : stored;
+      Key key =
+          stored == null || (written != null && comesBefore(written, stored)) ? written : stored;
       if (key == null) {
         work.reads.add(range, readAt);
         enterNextRange();
@@ -85,7 +105,14 @@ public final class RowScan implements AutoCloseable {
         nextPending = following != null && range.contains(following) ? following : null;
       }
       reached = key;
-      TableRow row = Write.visible(key.bytes, key.equals(stored) ? committed.take() : null, write == null ? null : write.asOf(sequence), readAt, current, shown);
+      TableRow row =
+          Write.visible(
+              key.bytes,
+              key.equals(stored) ? committed.take() : null,
+              write == null ? null : write.asOf(sequence),
+              readAt,
+              current,
+              shown);
       if (row != null) {
         return row;
       }
@@ -103,16 +130,22 @@ public final class RowScan implements AutoCloseable {
     return sequence;
   }
 
-  /** When it read a key of the range that it is in, or {@link Reads#NEVER} if it has not come that far. */
+  /**
+   * When it read a key of the range that it is in, or {@link Reads#NEVER} if it has not come that
+   * far.
+   */
   long readOf(Key key) {
-    return range != null && reached != null && range.contains(key) && !comesBefore(reached, key) ? readAt : Reads.NEVER;
+    return range != null && reached != null && range.contains(key) && !comesBefore(reached, key)
+        ? readAt
+        : Reads.NEVER;
   }
 
   @Override
   public void close() {
     view.close();
     if (work.openScans.remove(this) && range != null && reached != null) {
-      work.reads.add(range.intersection(reverse ? Range.atLeast(reached) : Range.atMost(reached)), readAt);
+      work.reads.add(
+          range.intersection(reverse ? Range.atLeast(reached) : Range.atMost(reached)), readAt);
     }
   }
 }

@@ -1,14 +1,15 @@
 package dev.braid.engine.commit;
 
-import java.util.ArrayList;
-import dev.braid.engine.row.Image;
 import com.google.common.collect.Iterables;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.row.Image;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.catalog.Table;
-import dev.braid.core.schema.TableSchema;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** What a transaction has read and written in one table. */
 final class TableWork {
   final Table table;
@@ -22,7 +23,9 @@ final class TableWork {
     this.table = table;
   }
 
-  /** What is pending for a row once a patch, or with null a delete, is added to what was pending. */
+  /**
+   * What is pending for a row once a patch, or with null a delete, is added to what was pending.
+   */
   Write next(Key key, @Nullable Write old, @Nullable Image patch, long sequence) {
     long readAt = reads.firstReadOf(key);
     for (RowScan scan : openScans) {
@@ -34,7 +37,8 @@ final class TableWork {
     Image merged = patch;
     Image under = old.patch();
     if (patch != null && under != null) {
-      TableSchema newer = patch.schema().version() >= under.schema().version() ? patch.schema() : under.schema();
+      TableSchema newer =
+          patch.schema().version() >= under.schema().version() ? patch.schema() : under.schema();
       merged = patch.in(newer).over(under.in(newer));
     }
     Write kept = openScans.isEmpty() ? null : old.asOf(Iterables.getLast(openScans).sequence());

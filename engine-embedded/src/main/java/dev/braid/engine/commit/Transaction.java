@@ -1,32 +1,35 @@
 package dev.braid.engine.commit;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.braid.core.bytes.ByteSink;
-import java.util.Collection;
-import dev.braid.engine.storage.Family;
-import dev.braid.engine.row.Image;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.storage.Layout;
-import dev.braid.engine.catalog.Limits;
-import org.jspecify.annotations.Nullable;
-import java.util.SortedMap;
-import dev.braid.engine.storage.Store;
-import dev.braid.engine.row.StoredRow;
-import java.util.function.Supplier;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.row.TableRow;
-import dev.braid.engine.timeline.Timeline;
-import java.util.TreeMap;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.engine.catalog.KeyRange;
+import dev.braid.engine.catalog.Limits;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.row.Image;
+import dev.braid.engine.row.StoredRow;
+import dev.braid.engine.row.TableRow;
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Timeline;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Pending writes, and what was read before them. It holds no lock or handle, so to roll it back is to
- * forget it. For one thread at a time.
+ * Pending writes, and what was read before them. It holds no lock or handle, so to roll it back is
+ * to forget it. For one thread at a time.
  *
- * <p>Reads see the latest commit and these writes. A write to a row that was not read first is merged
- * into the row at commit. One that was read first fails the commit if the row has changed since.
+ * <p>Reads see the latest commit and these writes. A write to a row that was not read first is
+ * merged into the row at commit. One that was read first fails the commit if the row has changed
+ * since.
  */
 public final class Transaction {
   private record Undo(TableWork work, Key key, @Nullable Write write) {}
@@ -73,7 +76,9 @@ public final class Transaction {
     long readAt = timeline.committed();
     byte[] stored = stored(table, key);
     Key read = new Key(key);
-    TableRow row = Write.visible(key, stored, work.writes.get(read), readAt, timeline.catalog().current(table), table);
+    TableRow row =
+        Write.visible(
+            key, stored, work.writes.get(read), readAt, timeline.catalog().current(table), table);
     work.reads.add(read, row == null ? readAt : Math.max(readAt, row.timestamp().value()));
     return row;
   }
@@ -82,7 +87,9 @@ public final class Transaction {
     return store.get(Family.ROWS, Layout.row(table.id(), table.keys().salted(key)));
   }
 
-  /** The rows of sorted, disjoint ranges, in key order or its reverse. Later writes are not seen. */
+  /**
+   * The rows of sorted, disjoint ranges, in key order or its reverse. Later writes are not seen.
+   */
   public RowScan scan(Table table, List<KeyRange> ranges, boolean reverse) {
     TableWork work = workOn(table);
     RowScan scan = new RowScan(store, timeline, work, table, ranges, reverse, sequence);
@@ -102,7 +109,11 @@ public final class Transaction {
    * @param written the places to set. A key column that is left out takes its default, or NULL.
    */
   public void upsert(Table table, @Nullable Object[] values, BitSet written) {
-    write(table, new Key(keyOf(table, values, written)), table.rows().patch(values, written, scratch), table.rows().needsExistingRow(written));
+    write(
+        table,
+        new Key(keyOf(table, values, written)),
+        table.rows().patch(values, written, scratch),
+        table.rows().needsExistingRow(written));
   }
 
   public void delete(Table table, byte[] key) {
@@ -116,7 +127,12 @@ public final class Transaction {
     if (needsRow) {
       checkEarly(table, key, write);
     }
-    Limits.check(bytes + weight(key, write) - weight(key, old), Limits.TRANSACTION_BYTES, "bytes of a transaction", table.name(), "Commit more often.");
+    Limits.check(
+        bytes + weight(key, write) - weight(key, old),
+        Limits.TRANSACTION_BYTES,
+        "bytes of a transaction",
+        table.name(),
+        "Commit more often.");
     if (statementDepth > 0) {
       undo.add(new Undo(work, key, old));
     }
@@ -127,7 +143,12 @@ public final class Transaction {
   private void checkEarly(Table table, Key key, Write write) {
     byte[] stored = stored(table, key.bytes);
     Table current = timeline.catalog().current(table);
-    current.rows().check(requireNonNull(write.applyTo(stored == null ? null : StoredRow.decode(stored, current.history()), current)));
+    current
+        .rows()
+        .check(
+            requireNonNull(
+                write.applyTo(
+                    stored == null ? null : StoredRow.decode(stored, current.history()), current)));
   }
 
   private void set(TableWork work, Key key, @Nullable Write write) {

@@ -1,10 +1,11 @@
 package dev.braid.engine.commit;
 
-import dev.braid.engine.row.Image;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.catalog.Table;
+import dev.braid.engine.row.Image;
+import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.row.TableRow;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that a transaction has done to one row.
  *
@@ -14,13 +15,16 @@ import dev.braid.engine.row.TableRow;
  * @param sequence rises with each write of the transaction
  * @param earlier the write that this one took over from, if an open scan may need it
  */
-record Write(@Nullable Image patch, boolean replaces, long readAt, long sequence, @Nullable Write earlier) {
+record Write(
+    @Nullable Image patch, boolean replaces, long readAt, long sequence, @Nullable Write earlier) {
   /** The row after this write, in the table's newest schema, or null if there is none. */
   @Nullable Image applyTo(@Nullable StoredRow row, Table table) {
     if (patch == null) {
       return null;
     }
-    return patch.in(table.schema()).over(row == null || replaces ? table.rows().defaults() : row.image().in(table.schema()));
+    return patch
+        .in(table.schema())
+        .over(row == null || replaces ? table.rows().defaults() : row.image().in(table.schema()));
   }
 
   /** The newest write of the row that has at most this sequence. */
@@ -38,10 +42,18 @@ record Write(@Nullable Image patch, boolean replaces, long readAt, long sequence
    * @param current the table now, which knows the schemas of the row and of the write
    * @param shown the table that the reader knows
    */
-  static @Nullable TableRow visible(byte[] key, byte @Nullable [] stored, @Nullable Write write, long readAt, Table current, Table shown) {
+  static @Nullable TableRow visible(
+      byte[] key,
+      byte @Nullable [] stored,
+      @Nullable Write write,
+      long readAt,
+      Table current,
+      Table shown) {
     StoredRow row = stored == null ? null : StoredRow.decode(stored, current.history());
     if (write == null) {
-      return row == null ? null : new TableRow(key, row.timestamp(), row.image().in(shown.schema()));
+      return row == null
+          ? null
+          : new TableRow(key, row.timestamp(), row.image().in(shown.schema()));
     }
     Image image = write.applyTo(row, current);
     return image == null ? null : new TableRow(key, readAt, image.in(shown.schema()));

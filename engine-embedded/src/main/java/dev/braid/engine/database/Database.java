@@ -1,20 +1,21 @@
 package dev.braid.engine.database;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.changelog.CdcReader;
-import java.time.Clock;
-import dev.braid.engine.error.ErrorCode;
-import java.util.function.Function;
-import dev.braid.core.time.Hlc;
 import dev.braid.engine.changelog.Hold;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.storage.Store;
-import dev.braid.core.schema.TableName;
 import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Watchers;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** A handle on a database. All handles of one URL in a JVM share one engine. Thread-safe. */
 public final class Database implements AutoCloseable {
   private final Location location;
@@ -26,7 +27,10 @@ public final class Database implements AutoCloseable {
     engine = Engines.acquire(location, clock);
   }
 
-  /** Opens {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}, and creates it if it is missing. */
+  /**
+   * Opens {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}, and creates it if it is
+   * missing.
+   */
   public static Database open(String url) {
     return new Database(url, null);
   }
@@ -40,7 +44,10 @@ public final class Database implements AutoCloseable {
   public static void drop(String url) {
     Location location = Location.parse(url);
     if (location.directory() != null) {
-      throw ErrorCode.NOT_SUPPORTED.exception("Only a mem database can be dropped. Close " + location.url() + ", and delete its directory.");
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "Only a mem database can be dropped. Close "
+              + location.url()
+              + ", and delete its directory.");
     }
     Engines.drop(location);
   }
@@ -71,7 +78,10 @@ public final class Database implements AutoCloseable {
     return engine().committer.begin();
   }
 
-  /** Runs a statement and commits it. After a conflict it runs once more, with other writers held off. */
+  /**
+   * Runs a statement and commits it. After a conflict it runs once more, with other writers held
+   * off.
+   */
   public <T> T autoCommit(Function<Transaction, T> statement) {
     return engine().committer.autoCommit(statement);
   }
@@ -81,14 +91,17 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * Calls a listener, on the writing thread, after each commit, DDL, split or merge of a stream's table,
-   * and when the database closes.
+   * Calls a listener, on the writing thread, after each commit, DDL, split or merge of a stream's
+   * table, and when the database closes.
    *
    * @param anyTable whether those of other tables count too
    * @return what ends the calls
    */
   public Runnable watch(Cdc cdc, boolean anyTable, Runnable listener) {
-    return engine().timeline.watchers().add(anyTable ? Watchers.ANY_TABLE : cdc.tableId(), listener);
+    return engine()
+        .timeline
+        .watchers()
+        .add(anyTable ? Watchers.ANY_TABLE : cdc.tableId(), listener);
   }
 
   /** Keeps a stream's changes after a timestamp for a holder, or with null lets go. */
@@ -106,7 +119,10 @@ public final class Database implements AutoCloseable {
   }
 
   /** Merges the neighbouring partitions that hold two keys. */
-  public void merge(TableName table, List<? extends @Nullable Object> first, List<? extends @Nullable Object> second) {
+  public void merge(
+      TableName table,
+      List<? extends @Nullable Object> first,
+      List<? extends @Nullable Object> second) {
     engine().partitioner.merge(table, first, second);
   }
 
@@ -122,7 +138,9 @@ public final class Database implements AutoCloseable {
     return engine;
   }
 
-  /** The last handle on a file database closes it, and scans that are still open fail from then on. */
+  /**
+   * The last handle on a file database closes it, and scans that are still open fail from then on.
+   */
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {

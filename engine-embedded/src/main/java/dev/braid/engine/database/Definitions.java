@@ -1,29 +1,33 @@
 package dev.braid.engine.database;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.Scope;
+import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
 import dev.braid.engine.catalog.Cdc;
-import dev.braid.core.schema.Column;
 import dev.braid.engine.catalog.ColumnDefinition;
-import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.storage.Family;
-import dev.braid.core.time.Hlc;
-import com.google.common.collect.ImmutableMap;
-import dev.braid.engine.storage.Layout;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import dev.braid.core.Scope;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.braid.engine.timeline.Step;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
-import dev.braid.core.schema.TableName;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.View;
-/** DDL. Each call takes effect at once and durably, and returns false if its flag made it do nothing. */
+import dev.braid.engine.timeline.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+
+/**
+ * DDL. Each call takes effect at once and durably, and returns false if its flag made it do
+ * nothing.
+ */
 public final class Definitions {
   private final Engine engine;
 
@@ -39,7 +43,9 @@ public final class Definitions {
             return false;
           }
           requireUnused(definition.name(), step.catalog());
-          Table table = Table.create(CatalogRecords.takeTableId(engine.store, step.batch()), definition, now(step));
+          Table table =
+              Table.create(
+                  CatalogRecords.takeTableId(engine.store, step.batch()), definition, now(step));
           table.regions().open().forEach(region -> region.save(table.id(), step.batch()));
           return save(table, step);
         });
@@ -56,7 +62,8 @@ public final class Definitions {
           engine.logs.discard(table, step);
           CatalogRecords.delete(table, step.batch());
           step.remove(table);
-          step.whenDurable(() -> engine.housekeeper.reclaimLater(table, Family.ROWS, Family.LOG, Family.INDEX));
+          step.whenDurable(
+              () -> engine.housekeeper.reclaimLater(table, Family.ROWS, Family.LOG, Family.INDEX));
           return true;
         });
   }
@@ -67,7 +74,12 @@ public final class Definitions {
         step -> {
           Table table = step.catalog().table(name);
           List<ColumnDefinition> added =
-              columns.stream().filter(column -> !ifNotExists || table.schema().columns().stream().noneMatch(column::names)).toList();
+              columns.stream()
+                  .filter(
+                      column ->
+                          !ifNotExists
+                              || table.schema().columns().stream().noneMatch(column::names))
+                  .toList();
           added.forEach(column -> requireAddable(table, column));
           return !added.isEmpty() && save(table.withColumns(List.of(), added, now(step)), step);
         });
@@ -75,17 +87,25 @@ public final class Definitions {
 
   private void requireAddable(Table table, ColumnDefinition column) {
     if (column.keyPosition() >= 0) {
-      throw ErrorCode.NOT_SUPPORTED.exception("The primary key of " + table.name() + " cannot be given another column. Copy the rows to a new table.");
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "The primary key of "
+              + table.name()
+              + " cannot be given another column. Copy the rows to a new table.");
     }
     if ((column.defaultValue() != null || column.notNull()) && hasRows(table)) {
       throw ErrorCode.NOT_SUPPORTED.exception(
-          "A column with a DEFAULT or NOT NULL cannot be added to " + table.name() + ", which has rows. Add " + column.name() + " without it, and fill it with UPDATE.");
+          "A column with a DEFAULT or NOT NULL cannot be added to "
+              + table.name()
+              + ", which has rows. Add "
+              + column.name()
+              + " without it, and fill it with UPDATE.");
     }
   }
 
   private boolean hasRows(Table table) {
     try (View view = engine.store.view()) {
-      return view.entries(Family.ROWS, Layout.table(table.id()), Layout.table(table.id() + 1)).first();
+      return view.entries(Family.ROWS, Layout.table(table.id()), Layout.table(table.id() + 1))
+          .first();
     }
   }
 
@@ -96,10 +116,19 @@ public final class Definitions {
           Table table = step.catalog().table(name);
           for (Column column : columns) {
             if (!table.schema().columns().contains(column)) {
-              throw ErrorCode.COLUMN_UNDEFINED.exception("The table " + name + " has no column " + column.label() + " any more. Leave it out.");
+              throw ErrorCode.COLUMN_UNDEFINED.exception(
+                  "The table "
+                      + name
+                      + " has no column "
+                      + column.label()
+                      + " any more. Leave it out.");
             }
             if (column.isKey()) {
-              throw ErrorCode.KEY_COLUMN_FIXED.exception(column.label() + " is in the primary key of " + name + ", and cannot be dropped. Copy the rows to a new table.");
+              throw ErrorCode.KEY_COLUMN_FIXED.exception(
+                  column.label()
+                      + " is in the primary key of "
+                      + name
+                      + ", and cannot be dropped. Copy the rows to a new table.");
             }
           }
           return !columns.isEmpty() && save(table.withColumns(columns, List.of(), now(step)), step);
@@ -116,7 +145,12 @@ public final class Definitions {
   }
 
   @CanIgnoreReturnValue
-  public boolean createCdc(String name, TableName on, Set<Scope> include, Map<String, String> properties, boolean ifNotExists) {
+  public boolean createCdc(
+      String name,
+      TableName on,
+      Set<Scope> include,
+      Map<String, String> properties,
+      boolean ifNotExists) {
     return define(
         step -> {
           Table table = step.catalog().table(on);
@@ -126,10 +160,23 @@ public final class Definitions {
           }
           Cdc existing = table.cdc();
           if (existing != null) {
-            throw ErrorCode.CDC_EXISTS.exception("The table " + on + " already has a CDC object, " + existing.name() + ". Read that one, or drop it first.");
+            throw ErrorCode.CDC_EXISTS.exception(
+                "The table "
+                    + on
+                    + " already has a CDC object, "
+                    + existing.name()
+                    + ". Read that one, or drop it first.");
           }
           requireUnused(cdcName, step.catalog());
-          Cdc cdc = new Cdc(cdcName, table.id(), on, Sets.immutableEnumSet(include), ImmutableMap.copyOf(properties), new Hlc(step.nextMillisecond()), null);
+          Cdc cdc =
+              new Cdc(
+                  cdcName,
+                  table.id(),
+                  on,
+                  Sets.immutableEnumSet(include),
+                  ImmutableMap.copyOf(properties),
+                  new Hlc(step.nextMillisecond()),
+                  null);
           engine.logs.start(cdc, step);
           return save(table.withCdc(cdc), step);
         });
@@ -144,7 +191,12 @@ public final class Definitions {
             if (ifExists) {
               return false;
             }
-            throw ErrorCode.TABLE_UNDEFINED.exception("There is no CDC object named " + name + " on " + on + ". Check both names, or write DROP CDC IF EXISTS.");
+            throw ErrorCode.TABLE_UNDEFINED.exception(
+                "There is no CDC object named "
+                    + name
+                    + " on "
+                    + on
+                    + ". Check both names, or write DROP CDC IF EXISTS.");
           }
           Table table = step.catalog().table(on);
           engine.logs.discard(table, step);
@@ -172,7 +224,10 @@ public final class Definitions {
 
   private static void requireUnused(TableName name, Catalog catalog) {
     if (catalog.findTable(name) != null || catalog.findCdc(name) != null) {
-      throw ErrorCode.TABLE_EXISTS.exception("A table or CDC object named " + name + " already exists. Choose another name, or drop it first.");
+      throw ErrorCode.TABLE_EXISTS.exception(
+          "A table or CDC object named "
+              + name
+              + " already exists. Choose another name, or drop it first.");
     }
   }
 }

@@ -1,16 +1,17 @@
 package dev.braid.engine.database;
 
 import dev.braid.engine.changelog.ChangeLogs;
-import java.time.Clock;
 import dev.braid.engine.commit.Committer;
 import dev.braid.engine.error.EngineException;
-import dev.braid.engine.upkeep.Housekeeper;
-import java.util.List;
-import dev.braid.engine.upkeep.Partitioner;
-import java.nio.file.Path;
-import dev.braid.engine.upkeep.Retention;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Timeline;
+import dev.braid.engine.upkeep.Housekeeper;
+import dev.braid.engine.upkeep.Partitioner;
+import dev.braid.engine.upkeep.Retention;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+
 /** The parts of one running database. */
 final class Engine {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
@@ -46,7 +47,10 @@ final class Engine {
     }
   }
 
-  /** Lets the commits that are queued finish. What is written on the way out only saves the next run some work. */
+  /**
+   * Lets the commits that are queued finish. What is written on the way out only saves the next run
+   * some work.
+   */
   void stop() {
     committer.alone(
         () -> {
@@ -55,7 +59,10 @@ final class Engine {
               try {
                 farewell.run();
               } catch (EngineException e) {
-                LOG.log(System.Logger.Level.WARNING, "A write failed as the database closed. No commit is lost.", e);
+                LOG.log(
+                    System.Logger.Level.WARNING,
+                    "A write failed as the database closed. No commit is lost.",
+                    e);
               }
             }
           }

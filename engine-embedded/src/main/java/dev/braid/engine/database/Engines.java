@@ -1,12 +1,16 @@
 package dev.braid.engine.database;
 
+import dev.braid.engine.error.ErrorCode;
 import java.time.Clock;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import dev.braid.engine.error.ErrorCode;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-/** The running engines of this JVM: one for each location, for as long as it has handles or is in memory. */
+
+/**
+ * The running engines of this JVM: one for each location, for as long as it has handles or is in
+ * memory.
+ */
 final class Engines {
   /** Its monitor orders the opening and closing of one location, and holds up no other. */
   private static final class Slot {
@@ -40,7 +44,9 @@ final class Engines {
         throw e;
       }
     } else if (clock != null && !clock.equals(slot.engine.timeline.clock())) {
-      throw ErrorCode.CANNOT_OPEN.exception(location.url() + " is running with another clock. Give the clock when it is first opened, or use another name.");
+      throw ErrorCode.CANNOT_OPEN.exception(
+          location.url()
+              + " is running with another clock. Give the clock when it is first opened, or use another name.");
     }
     slot.handles++;
     return slot.engine;

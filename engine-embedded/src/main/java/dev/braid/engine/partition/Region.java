@@ -1,22 +1,24 @@
 package dev.braid.engine.partition;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.braid.engine.storage.Batch;
+import com.google.common.hash.Hashing;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.engine.storage.Batch;
 import dev.braid.engine.storage.Family;
-import com.google.common.hash.Hashing;
-import java.util.HexFormat;
 import dev.braid.engine.storage.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One partition of a table. Only its size ever changes: closing it makes a copy.
  *
- * <p>Its keys are salted ones. Its events have timestamps in {@code (start, end)}, and a split or merge
- * takes the first timestamp of a millisecond, so the same holds in milliseconds for {@code [start, end)}.
+ * <p>Its keys are salted ones. Its events have timestamps in {@code (start, end)}, and a split or
+ * merge takes the first timestamp of a millisecond, so the same holds in milliseconds for {@code
+ * [start, end)}.
  */
 public final class Region {
   static final long OPEN = Long.MAX_VALUE;
@@ -32,7 +34,16 @@ public final class Region {
   private final AtomicLong bytes;
   private volatile long savedBytes;
 
-  private Region(int number, String id, List<Integer> parents, byte[] startKey, byte @Nullable [] endKey, boolean pinned, long start, long end, long bytes) {
+  private Region(
+      int number,
+      String id,
+      List<Integer> parents,
+      byte[] startKey,
+      byte @Nullable [] endKey,
+      boolean pinned,
+      long start,
+      long end,
+      long bytes) {
     this.number = number;
     this.id = id;
     this.parents = parents;
@@ -45,8 +56,16 @@ public final class Region {
     this.savedBytes = bytes;
   }
 
-  static Region open(int number, List<Integer> parents, byte[] startKey, byte @Nullable [] endKey, boolean pinned, long start, long bytes) {
-    return new Region(number, id(number, start), parents, startKey, endKey, pinned, start, OPEN, bytes);
+  static Region open(
+      int number,
+      List<Integer> parents,
+      byte[] startKey,
+      byte @Nullable [] endKey,
+      boolean pinned,
+      long start,
+      long bytes) {
+    return new Region(
+        number, id(number, start), parents, startKey, endKey, pinned, start, OPEN, bytes);
   }
 
   /** 24 digits that tell it from others at a glance, and 8 that are its number. */
@@ -57,7 +76,9 @@ public final class Region {
 
   /** The number that an id names, or a negative one if the text is no id. */
   static int numberIn(String id) {
-    return id.length() == 32 && id.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.fromHexDigits(id, 24, 32) : -1;
+    return id.length() == 32 && id.chars().allMatch(HexFormat::isHexDigit)
+        ? HexFormat.fromHexDigits(id, 24, 32)
+        : -1;
   }
 
   Region closedAt(long timestamp) {
@@ -90,7 +111,9 @@ public final class Region {
     return endKey;
   }
 
-  /** Whether the user or salting made the boundary at its start, which then only the user removes. */
+  /**
+   * Whether the user or salting made the boundary at its start, which then only the user removes.
+   */
   public boolean isPinned() {
     return pinned;
   }
@@ -147,7 +170,16 @@ public final class Region {
     byte[] endKey = key(in);
     boolean pinned = in.unsignedByte() == 1;
     long start = in.varint();
-    return new Region(number, id(number, start), parents, startKey, endKey.length == 0 ? null : endKey, pinned, start, in.varint(), in.varint());
+    return new Region(
+        number,
+        id(number, start),
+        parents,
+        startKey,
+        endKey.length == 0 ? null : endKey,
+        pinned,
+        start,
+        in.varint(),
+        in.varint());
   }
 
   private static void putKey(byte[] key, ByteSink out) {

@@ -1,20 +1,21 @@
 package dev.braid.engine.partition;
 
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.braid.engine.error.ErrorCode;
 import java.util.HexFormat;
-import dev.braid.core.time.Hlc;
-import dev.braid.engine.storage.Layout;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.lineage.Partition;
-import dev.braid.engine.storage.Store;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** All partitions that a table has had. The open ones cover its keys exactly. Immutable. */
 public final class Regions {
   private final List<Region> all;
@@ -32,7 +33,8 @@ public final class Regions {
     starts.addAll(boundaries);
     List<Region> roots = new ArrayList<>();
     for (byte[] start : starts) {
-      roots.add(Region.open(roots.size(), List.of(), start, starts.higher(start), true, created, 0));
+      roots.add(
+          Region.open(roots.size(), List.of(), start, starts.higher(start), true, created, 0));
     }
     return new Regions(roots, roots);
   }
@@ -42,7 +44,10 @@ public final class Regions {
     store.readRecords(Layout.meta(table, Layout.Section.PARTITION), in -> all.add(Region.read(in)));
     return new Regions(
         all,
-        all.stream().filter(region -> region.end() == Region.OPEN).sorted(Comparator.comparing(Region::startKey, Arrays::compareUnsigned)).toList());
+        all.stream()
+            .filter(region -> region.end() == Region.OPEN)
+            .sorted(Comparator.comparing(Region::startKey, Arrays::compareUnsigned))
+            .toList());
   }
 
   /** In key order. */
@@ -84,8 +89,8 @@ public final class Regions {
   }
 
   /**
-   * Divides the partition that has a key, so that the key starts the second child. A boundary that is
-   * there already stays, and is pinned if asked.
+   * Divides the partition that has a key, so that the key starts the second child. A boundary that
+   * is there already stays, and is pinned if asked.
    *
    * @param changed is given each partition that has to be saved
    */
@@ -100,7 +105,8 @@ public final class Regions {
     return replace(
         place,
         List.of(
-            Region.open(all.size(), parents, parent.startKey(), key, parent.isPinned(), timestamp, half),
+            Region.open(
+                all.size(), parents, parent.startKey(), key, parent.isPinned(), timestamp, half),
             Region.open(all.size() + 1, parents, key, parent.endKey(), pinned, timestamp, half)),
         changed);
   }
@@ -120,14 +126,23 @@ public final class Regions {
     int other = placeOf(otherKey);
     if (Math.abs(one - other) != 1) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          (one == other ? "The two keys are in one partition." : "The two keys' partitions are not neighbours.")
+          (one == other
+                  ? "The two keys are in one partition."
+                  : "The two keys' partitions are not neighbours.")
               + " Give a key from each of two partitions that touch; SYSTEM.CDC_STREAM lists their bounds.");
     }
     int place = Math.min(one, other);
     Region left = open.get(place);
     Region right = open.get(place + 1);
     Region child =
-        Region.open(all.size(), List.of(left.number(), right.number()), left.startKey(), right.endKey(), left.isPinned(), timestamp, left.bytes() + right.bytes());
+        Region.open(
+            all.size(),
+            List.of(left.number(), right.number()),
+            left.startKey(),
+            right.endKey(),
+            left.isPinned(),
+            timestamp,
+            left.bytes() + right.bytes());
     return replace(place, List.of(child), changed);
   }
 
@@ -156,7 +171,9 @@ public final class Regions {
             region ->
                 new Partition(
                     region.id(),
-                    region.start() < from.value() ? List.of() : region.parents().stream().map(parent -> get(parent).id()).toList(),
+                    region.start() < from.value()
+                        ? List.of()
+                        : region.parents().stream().map(parent -> get(parent).id()).toList(),
                     new Hlc(region.start()).toInstant(),
                     region.end() < to.value() ? new Hlc(region.end()).toInstant() : null,
                     hex(region.startKey()),

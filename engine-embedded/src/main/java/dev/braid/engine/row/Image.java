@@ -1,14 +1,15 @@
 package dev.braid.engine.row;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.schema.TableSchema;
+
 /** A row's {@link Cells} in one version of its schema. Nothing here decodes a value. Immutable. */
 public final class Image {
   private final TableSchema schema;
@@ -40,7 +41,10 @@ public final class Image {
     out.put(bytes, start, length());
   }
 
-  /** This row in another version. Columns are matched by id, and those that this one lacks are absent. */
+  /**
+   * This row in another version. Columns are matched by id, and those that this one lacks are
+   * absent.
+   */
   public Image in(TableSchema target) {
     if (target.version() == schema.version()) {
       return this;

@@ -4,6 +4,7 @@ import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableSchema;
+
 /**
  * A row as it is stored: a varint schema version, 8 bytes of timestamp, and its cells.
  *

@@ -2,6 +2,7 @@ package dev.braid.engine.row;
 
 import dev.braid.core.time.Hlc;
 import org.jspecify.annotations.Nullable;
+
 /** A row, in the schema of the table that it was read through. Cells are decoded on demand. */
 public final class TableRow {
   private final byte[] key;

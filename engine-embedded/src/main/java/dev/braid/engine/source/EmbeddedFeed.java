@@ -1,43 +1,43 @@
 package dev.braid.engine.source;
 
-import java.util.ArrayList;
-import dev.braid.core.BraidException;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.MapMaker;
+import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.BraidException;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Scope;
+import dev.braid.core.StreamReplacedException;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeScan;
-import dev.braid.core.ChangesExpiredException;
-import dev.braid.core.lineage.Cursor;
+import dev.braid.engine.changelog.Selection;
+import dev.braid.engine.changelog.SnapshotCursor;
+import dev.braid.engine.changelog.SnapshotScan;
+import dev.braid.engine.changelog.StreamState;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.core.source.Feed;
-import dev.braid.core.time.Hlc;
-import java.util.function.IntFunction;
-import com.google.common.collect.Iterables;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.source.Page;
-import dev.braid.core.lineage.Partition;
-import dev.braid.core.source.Read;
-import java.sql.SQLException;
-import dev.braid.core.Scope;
-import dev.braid.engine.changelog.Selection;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.braid.engine.changelog.SnapshotCursor;
-import dev.braid.engine.changelog.SnapshotScan;
-import dev.braid.core.StreamReplacedException;
-import dev.braid.engine.changelog.StreamState;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import dev.braid.engine.catalog.Table;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.schema.TableSchema;
-import dev.braid.core.lineage.Topology;
-import com.google.common.collect.Comparators;
-import com.google.common.collect.MapMaker;
+import org.jspecify.annotations.Nullable;
 
 /** One CDC object, read straight from its table's log. */
 final class EmbeddedFeed implements Feed {
@@ -49,7 +49,8 @@ final class EmbeddedFeed implements Feed {
   private final CdcReader reader;
 
   /** By the identity of a read's map, so that thousands of partitions are looked up once. */
-  private final Map<Map<String, Partition>, Selection> selections = new MapMaker().weakKeys().makeMap();
+  private final Map<Map<String, Partition>, Selection> selections =
+      new MapMaker().weakKeys().makeMap();
 
   private volatile @Nullable Listed listed;
 
@@ -103,7 +104,10 @@ final class EmbeddedFeed implements Feed {
 
   private Page readChanges(Read read) {
     Selection selection =
-        read.isWholeStream() ? Selection.ALL : selections.computeIfAbsent(read.partitions(), partitions -> Selection.of(reader.table(), partitions.keySet()));
+        read.isWholeStream()
+            ? Selection.ALL
+            : selections.computeIfAbsent(
+                read.partitions(), partitions -> Selection.of(reader.table(), partitions.keySet()));
     try (ChangeScan scan = reader.follow(selection, read.after(), read.upTo(), scopes)) {
       List<PackedEvent> events = new ArrayList<>();
       long weight = 0;
@@ -115,17 +119,25 @@ final class EmbeddedFeed implements Feed {
       StreamState state = scan.state();
       Cursor next =
           event == null
-              ? Comparators.max(read.after(), Cursor.after(Comparators.min(state.resolved(), read.upTo())))
+              ? Comparators.max(
+                  read.after(), Cursor.after(Comparators.min(state.resolved(), read.upTo())))
               : between(Iterables.getLast(events), event);
-      // A version counts once the cursor has passed its timestamp, at which there is never an event.
-      List<TableSchema> schemaChanges = state.table().history().changes(Comparators.max(read.after().resolved(), cdc.created()), next.resolved());
+      // A version counts once the cursor has passed its timestamp, at which there is never an
+      // event.
+      List<TableSchema> schemaChanges =
+          state
+              .table()
+              .history()
+              .changes(Comparators.max(read.after().resolved(), cdc.created()), next.resolved());
       return new Page(events, null, next, event == null, schemaChanges, state.lineage().value());
     }
   }
 
   /** The cursor after an event, which is complete if the following one is of another commit. */
   private static Cursor between(PackedEvent last, PackedEvent following) {
-    return last.version() == following.version() ? Cursor.at(last.timestamp(), last.lsn()) : Cursor.after(last.timestamp());
+    return last.version() == following.version()
+        ? Cursor.at(last.timestamp(), last.lsn())
+        : Cursor.after(last.timestamp());
   }
 
   private Page readRows(Read read) {
@@ -133,14 +145,21 @@ final class EmbeddedFeed implements Feed {
     try (SnapshotScan scan = reader.snapshot(from.timestamp(), from.state(), scopes)) {
       List<PackedEvent> rows = new ArrayList<>();
       List<SnapshotCursor> points = new ArrayList<>();
-      IntFunction<Cursor> cursors = row -> new Cursor(from.timestamp(), from.sequence(), Cursor.Phase.READING, points.get(row).toString());
+      IntFunction<Cursor> cursors =
+          row ->
+              new Cursor(
+                  from.timestamp(),
+                  from.sequence(),
+                  Cursor.Phase.READING,
+                  points.get(row).toString());
       long weight = 0;
       for (PackedEvent row = scan.next(); row != null; row = scan.next()) {
         rows.add(row);
         points.add(scan.cursor());
         weight += row.weight();
         if (weight >= read.maxBytes()) {
-          return new Page(rows, cursors, cursors.apply(rows.size() - 1), false, List.of(), lineage());
+          return new Page(
+              rows, cursors, cursors.apply(rows.size() - 1), false, List.of(), lineage());
         }
       }
       return new Page(rows, cursors, from.ended(), true, List.of(), lineage());
@@ -181,7 +200,9 @@ final class EmbeddedFeed implements Feed {
       if (ErrorCode.STORAGE.matches(e)) {
         throw e.toSqlException();
       }
-      throw ErrorCode.TABLE_UNDEFINED.matches(e) ? new StreamReplacedException(name(), identity()) : new BraidException(e.getMessage(), e);
+      throw ErrorCode.TABLE_UNDEFINED.matches(e)
+          ? new StreamReplacedException(name(), identity())
+          : new BraidException(e.getMessage(), e);
     }
   }
 }

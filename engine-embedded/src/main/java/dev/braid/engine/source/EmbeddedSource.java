@@ -1,20 +1,22 @@
 package dev.braid.engine.source;
 
 import dev.braid.core.BraidException;
+import dev.braid.core.Scope;
+import dev.braid.core.UnknownStreamException;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.ChangeSource;
+import dev.braid.core.source.Feed;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
-import dev.braid.core.source.ChangeSource;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.Comparator;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
-import dev.braid.core.source.Feed;
+import dev.braid.engine.jdbc.BraidDataSource;
+import java.util.Comparator;
 import java.util.List;
-import dev.braid.core.Scope;
 import java.util.Set;
-import dev.braid.engine.catalog.Table;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.UnknownStreamException;
+
 /** A handle on a database, as the SDK sees it. */
 final class EmbeddedSource implements ChangeSource {
   private final Database database;
@@ -42,7 +44,10 @@ final class EmbeddedSource implements ChangeSource {
 
   @Override
   public List<TableName> streams() {
-    return catalog().cdcs().stream().map(Cdc::name).sorted(Comparator.comparing(TableName::toString)).toList();
+    return catalog().cdcs().stream()
+        .map(Cdc::name)
+        .sorted(Comparator.comparing(TableName::toString))
+        .toList();
   }
 
   private Catalog catalog() {

@@ -5,6 +5,7 @@ import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.ChangeSourceProvider;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
+
 /** Opens {@code jdbc:braid:} URLs for the SDK. */
 public final class EmbeddedSourceProvider implements ChangeSourceProvider {
   private static final String PREFIX = "jdbc:braid:";

@@ -1,6 +1,7 @@
 package dev.braid.engine.storage;
 
 import static java.util.Objects.requireNonNull;
+
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
@@ -27,7 +28,10 @@ public final class Batch {
   }
 
   public void deletePrefix(Family family, byte[] prefix) {
-    edit(() -> contents.deleteRange(store.handle(family), prefix, requireNonNull(Keys.afterPrefix(prefix))));
+    edit(
+        () ->
+            contents.deleteRange(
+                store.handle(family), prefix, requireNonNull(Keys.afterPrefix(prefix))));
   }
 
   /** Runs some edits. If they throw, the batch is as it was before them. */

@@ -1,20 +1,23 @@
 package dev.braid.engine.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Ints;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import com.google.common.primitives.Ints;
-import java.nio.channels.Channels;
-import java.nio.channels.OverlappingFileLockException;
 
-/** A database's directory, locked against other processes. A marker file names the stored format. */
+/**
+ * A database's directory, locked against other processes. A marker file names the stored format.
+ */
 final class Directory implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final String MARKER = "BRAID";
@@ -30,14 +33,24 @@ final class Directory implements AutoCloseable {
 
   static Directory lock(Path path) throws IOException {
     if (Files.exists(path) && !Files.isDirectory(path)) {
-      throw refusal(path, "it is a file, and a database is a directory. Name a directory, which need not exist yet.");
+      throw refusal(
+          path,
+          "it is a file, and a database is a directory. Name a directory, which need not exist yet.");
     }
     Files.createDirectories(path);
     if (!Files.exists(path.resolve(MARKER)) && hasOtherFiles(path)) {
-      throw refusal(path, "it has files in it, and is not a Braid database. Name an empty or a new directory.");
+      throw refusal(
+          path,
+          "it has files in it, and is not a Braid database. Name an empty or a new directory.");
     }
     Directory directory =
-        new Directory(path, FileChannel.open(path.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        new Directory(
+            path,
+            FileChannel.open(
+                path.resolve(MARKER),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE));
     try {
       directory.claim();
       return directory;
@@ -50,28 +63,45 @@ final class Directory implements AutoCloseable {
   /** Hidden files, and what a file system puts in a new volume, do not count. */
   private static boolean hasOtherFiles(Path path) throws IOException {
     try (Stream<Path> files = Files.list(path)) {
-      return files.map(file -> file.getFileName().toString()).anyMatch(name -> !name.startsWith(".") && !name.equals("lost+found"));
+      return files
+          .map(file -> file.getFileName().toString())
+          .anyMatch(name -> !name.startsWith(".") && !name.equals("lost+found"));
     }
   }
 
   private void claim() throws IOException {
     try {
       if (marker.tryLock() == null) {
-        throw refusal(path, "another process has it open. Close it there first: one process at a time can use a directory.");
+        throw refusal(
+            path,
+            "another process has it open. Close it there first: one process at a time can use a directory.");
       }
     } catch (OverlappingFileLockException e) {
-      throw refusal(path, "another class loader of this JVM has it open. Close it there, or share one copy of Braid.");
+      throw refusal(
+          path,
+          "another class loader of this JVM has it open. Close it there, or share one copy of Braid.");
     }
     if (isNew()) {
       return;
     }
     String text = new String(Channels.newInputStream(marker).readNBytes(100), UTF_8).strip();
-    Integer format = text.startsWith(HEADING) ? Ints.tryParse(text.substring(HEADING.length())) : null;
+    Integer format =
+        text.startsWith(HEADING) ? Ints.tryParse(text.substring(HEADING.length())) : null;
     if (format == null) {
-      throw refusal(path, "its " + MARKER + " file is not one that Braid wrote. Name another directory, or restore this one from a copy.");
+      throw refusal(
+          path,
+          "its "
+              + MARKER
+              + " file is not one that Braid wrote. Name another directory, or restore this one from a copy.");
     }
     if (format > FORMAT) {
-      throw refusal(path, "it is stored in format " + format + ", and this release reads format " + FORMAT + ". Use a newer release of Braid.");
+      throw refusal(
+          path,
+          "it is stored in format "
+              + format
+              + ", and this release reads format "
+              + FORMAT
+              + ". Use a newer release of Braid.");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.braid.engine.storage;
 
 import static com.google.common.base.Preconditions.checkState;
+
 import org.rocksdb.RocksIterator;
 
 /** A position in a range of a {@link View}. Each move tells whether it stands on an entry. */

@@ -2,6 +2,7 @@ package dev.braid.engine.storage;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** Arithmetic on keys, which are ordered as unsigned bytes. */
 public final class Keys {
   private Keys() {}

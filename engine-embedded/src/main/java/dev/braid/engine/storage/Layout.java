@@ -1,8 +1,9 @@
 package dev.braid.engine.storage;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The keys of everything that is stored. Numbers are big-endian, so keys sort as they do.
  *
@@ -76,7 +77,11 @@ public final class Layout {
 
   /** The entry that lists a block under a partition. */
   public static byte[] index(int partition, byte[] blockKey) {
-    return ByteBuffer.allocate(blockKey.length + Integer.BYTES).put(blockKey, 0, PREFIX).putInt(partition).put(blockKey, PREFIX, POSITION).array();
+    return ByteBuffer.allocate(blockKey.length + Integer.BYTES)
+        .put(blockKey, 0, PREFIX)
+        .putInt(partition)
+        .put(blockKey, PREFIX, POSITION)
+        .array();
   }
 
   /** The timestamp in the key of a block or of an index entry. */

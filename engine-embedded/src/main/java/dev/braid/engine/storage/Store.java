@@ -1,29 +1,30 @@
 package dev.braid.engine.storage;
 
-import org.rocksdb.WriteBatch;
-import org.rocksdb.CompactRangeOptions;
-import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.RocksDB;
-import org.rocksdb.WriteOptions;
-import org.rocksdb.RocksDBException;
-import java.util.ArrayList;
-import dev.braid.core.bytes.ByteCursor;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import dev.braid.core.bytes.ByteCursor;
 import dev.braid.engine.error.EngineException;
-import java.util.EnumMap;
 import dev.braid.engine.error.ErrorCode;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
 
 /**
  * A RocksDB database that is safe to close at any time. Every native call runs under a shared lock,
@@ -45,7 +46,8 @@ public final class Store implements AutoCloseable {
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private boolean closed;
 
-  private Store(String path, @Nullable Directory directory, boolean create) throws RocksDBException {
+  private Store(String path, @Nullable Directory directory, boolean create)
+      throws RocksDBException {
     this.directory = directory;
     tuning = new Tuning(directory == null);
     List<ColumnFamilyHandle> opened = new ArrayList<>();
@@ -85,7 +87,10 @@ public final class Store implements AutoCloseable {
       return store;
     } catch (IOException | RocksDBException e) {
       EngineException refusal =
-          Directory.refusal(path, e + ". Check its permissions and the free space, or restore it from a copy if it is damaged.");
+          Directory.refusal(
+              path,
+              e
+                  + ". Check its permissions and the free space, or restore it from a copy if it is damaged.");
       try {
         opened.close();
       } catch (Exception second) {
@@ -101,7 +106,8 @@ public final class Store implements AutoCloseable {
 
   /** The values of many keys in one native call, with null for a missing one. */
   public List<byte @Nullable []> getAll(Family family, List<byte[]> keys) {
-    List<byte @Nullable []> values = guarded(() -> rocks.multiGetAsList(Collections.nCopies(keys.size(), handle(family)), keys));
+    List<byte @Nullable []> values =
+        guarded(() -> rocks.multiGetAsList(Collections.nCopies(keys.size(), handle(family)), keys));
     // That call gives null also for a key that it failed to read. Asking again tells the two apart.
     for (int i = 0; i < keys.size(); i++) {
       if (values.get(i) == null) {
@@ -111,7 +117,9 @@ public final class Store implements AutoCloseable {
     return values;
   }
 
-  /** Gives the value of each record in {@link Family#META} that starts with a prefix, in key order. */
+  /**
+   * Gives the value of each record in {@link Family#META} that starts with a prefix, in key order.
+   */
   public void readRecords(byte[] prefix, Consumer<ByteCursor> reader) {
     try (View view = view()) {
       Entries records = view.entries(Family.META, prefix, requireNonNull(Keys.afterPrefix(prefix)));
@@ -132,7 +140,8 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Writes all that {@code fill} puts in a batch, or none of it. It is synced before anyone can read it.
+   * Writes all that {@code fill} puts in a batch, or none of it. It is synced before anyone can
+   * read it.
    *
    * @return false if the batch stayed empty
    */
@@ -202,7 +211,10 @@ public final class Store implements AutoCloseable {
 
   static EngineException failure(RocksDBException cause) {
     return ErrorCode.STORAGE.exception(
-        "The database's storage failed: " + cause.getMessage() + ". Check the disk and its free space, and try again.", cause);
+        "The database's storage failed: "
+            + cause.getMessage()
+            + ". Check the disk and its free space, and try again.",
+        cause);
   }
 
   @Override

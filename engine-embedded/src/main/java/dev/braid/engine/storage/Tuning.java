@@ -1,25 +1,26 @@
 package dev.braid.engine.storage;
 
-import org.rocksdb.WALRecoveryMode;
-import org.rocksdb.RocksMemEnv;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.LRUCache;
-import org.rocksdb.ColumnFamilyDescriptor;
-import org.rocksdb.Env;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.Cache;
-import org.rocksdb.DBOptions;
-import org.rocksdb.WriteOptions;
-import org.rocksdb.BloomFilter;
-import org.rocksdb.CompressionType;
-import org.rocksdb.ColumnFamilyOptions;
-import org.rocksdb.CompactRangeOptions;
-import org.rocksdb.RocksDB;
-import org.rocksdb.InfoLogLevel;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
+import org.rocksdb.Env;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksMemEnv;
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.WriteOptions;
 
 /** RocksDB's options, which are native objects that must outlive the database. */
 final class Tuning implements AutoCloseable {
@@ -38,7 +39,8 @@ final class Tuning implements AutoCloseable {
         own(new DBOptions())
             .setCreateIfMissing(create)
             .setCreateMissingColumnFamilies(create)
-            // The default stops at damage in the middle of the log, and drops the commits after it in silence.
+            // The default stops at damage in the middle of the log, and drops the commits after it
+            // in silence.
             .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
             .setMaxTotalWalSize(256 * MB)
             // Commits are grouped before they get here.
@@ -55,7 +57,11 @@ final class Tuning implements AutoCloseable {
   List<ColumnFamilyDescriptor> families() {
     Cache cache = own(new LRUCache(64 * MB, 4));
     ColumnFamilyOptions rows =
-        family(32 * MB, new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(own(new BloomFilter(10))))
+        family(
+                32 * MB,
+                new BlockBasedTableConfig()
+                    .setBlockCache(cache)
+                    .setFilterPolicy(own(new BloomFilter(10))))
             .setMemtablePrefixBloomSizeRatio(0.02)
             .setMemtableWholeKeyFiltering(true);
     // Its files seldom overlap, so compaction moves them down without rewriting them.
@@ -63,10 +69,14 @@ final class Tuning implements AutoCloseable {
         family(32 * MB, new BlockBasedTableConfig().setNoBlockCache(true).setBlockSize(32 << 10))
             .setCompressionType(CompressionType.NO_COMPRESSION);
     return List.of(
-        new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, family(4 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
+        new ColumnFamilyDescriptor(
+            RocksDB.DEFAULT_COLUMN_FAMILY,
+            family(4 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
         new ColumnFamilyDescriptor("rows".getBytes(UTF_8), rows),
         new ColumnFamilyDescriptor("log".getBytes(UTF_8), log),
-        new ColumnFamilyDescriptor("index".getBytes(UTF_8), family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))));
+        new ColumnFamilyDescriptor(
+            "index".getBytes(UTF_8),
+            family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))));
   }
 
   private ColumnFamilyOptions family(long writeBuffer, BlockBasedTableConfig table) {

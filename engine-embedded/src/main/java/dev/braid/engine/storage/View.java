@@ -1,15 +1,17 @@
 package dev.braid.engine.storage;
 
-import org.rocksdb.Snapshot;
-import org.rocksdb.ReadOptions;
-import org.rocksdb.Slice;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.RocksDB;
+import dev.braid.engine.error.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.braid.engine.error.ErrorCode;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.Slice;
+import org.rocksdb.Snapshot;
 
-/** The store as it was at one moment. Closing it, from any thread, closes its {@link Entries} too. */
+/**
+ * The store as it was at one moment. Closing it, from any thread, closes its {@link Entries} too.
+ */
 public final class View implements AutoCloseable {
   private final Store store;
   private final RocksDB rocks;
@@ -29,7 +31,11 @@ public final class View implements AutoCloseable {
         () -> {
           Slice lower = own(new Slice(from));
           Slice upper = own(new Slice(to));
-          ReadOptions options = own(new ReadOptions()).setSnapshot(snapshot).setIterateLowerBound(lower).setIterateUpperBound(upper);
+          ReadOptions options =
+              own(new ReadOptions())
+                  .setSnapshot(snapshot)
+                  .setIterateLowerBound(lower)
+                  .setIterateUpperBound(upper);
           return new Entries(this, own(rocks.newIterator(store.handle(family), options)));
         });
   }

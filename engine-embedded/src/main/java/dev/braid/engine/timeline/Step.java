@@ -1,12 +1,13 @@
 package dev.braid.engine.timeline;
 
-import java.util.ArrayList;
-import dev.braid.engine.storage.Batch;
 import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.storage.Batch;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.braid.engine.catalog.Table;
+
 /** One write in the making. What it changes in memory waits until the write is durable. */
 public final class Step {
   private final Timeline timeline;

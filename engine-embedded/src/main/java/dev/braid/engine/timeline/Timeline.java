@@ -1,31 +1,33 @@
 package dev.braid.engine.timeline;
 
-import dev.braid.engine.storage.Batch;
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
-import java.time.Clock;
-import java.util.function.Consumer;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.storage.Batch;
 import dev.braid.engine.storage.Family;
-import dev.braid.core.time.Hlc;
 import dev.braid.engine.storage.Layout;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.braid.engine.storage.Store;
-import static java.util.Objects.requireNonNull;
+import java.time.Clock;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Issues timestamps, makes writes, and says what is resolved. Its caller lets one thread write at a time.
+ * Issues timestamps, makes writes, and says what is resolved. Its caller lets one thread write at a
+ * time.
  *
- * <p>The resolved timestamp is a promise that must outlast a crash, so it never passes a stored ceiling,
- * and after a restart timestamps go on from that ceiling. Every write lifts the ceiling a little past the
- * wall clock; an idle database does so when it is asked.
+ * <p>The resolved timestamp is a promise that must outlast a crash, so it never passes a stored
+ * ceiling, and after a restart timestamps go on from that ceiling. Every write lifts the ceiling a
+ * little past the wall clock; an idle database does so when it is asked.
  *
- * <p>A reader takes its data first and {@link #catalog} second. That catalog then knows every schema in
- * the data, and every {@link #remove removal} that the data shows.
+ * <p>A reader takes its data first and {@link #catalog} second. That catalog then knows every
+ * schema in the data, and every {@link #remove removal} that the data shows.
  */
 public final class Timeline {
   /** A catalog with all changes up to a resolved timestamp, and none after it. */
@@ -93,7 +95,9 @@ public final class Timeline {
     return new Moment(current, new Hlc(resolved));
   }
 
-  /** While the disk takes no writes, time stands still and readers carry on. Writers are told why. */
+  /**
+   * While the disk takes no writes, time stands still and readers carry on. Writers are told why.
+   */
   private boolean lift() {
     long lifted = nextCeiling();
     try {
@@ -121,13 +125,17 @@ public final class Timeline {
       awaitMillisecond();
     }
     synchronized (this) {
-      long least = newMillisecond ? Hlc.startOf(new Hlc(issued).epochMilli() + 1).value() : issued + 1;
+      long least =
+          newMillisecond ? Hlc.startOf(new Hlc(issued).epochMilli() + 1).value() : issued + 1;
       issued = Math.max(least, Hlc.startOf(clock.millis()).value());
       return issued;
     }
   }
 
-  /** Keeps a burst of splits from running ahead of the wall clock. A clock that stands still is not waited out. */
+  /**
+   * Keeps a burst of splits from running ahead of the wall clock. A clock that stands still is not
+   * waited out.
+   */
   private void awaitMillisecond() {
     long used;
     synchronized (this) {
@@ -143,7 +151,9 @@ public final class Timeline {
     watchers.wake(apply(body));
   }
 
-  /** A {@link #write} that deletes what others may be reading. They wait for it in {@link #catalog}. */
+  /**
+   * A {@link #write} that deletes what others may be reading. They wait for it in {@link #catalog}.
+   */
   public void remove(Consumer<Step> body) {
     Set<Integer> touched;
     synchronized (this) {
@@ -208,8 +218,8 @@ public final class Timeline {
     }
 
     /**
-     * A write that failed in the store may still turn up after a crash, until the store has recovered
-     * and taken another. So nothing more is promised before the ceiling is written again.
+     * A write that failed in the store may still turn up after a crash, until the store has
+     * recovered and taken another. So nothing more is promised before the ceiling is written again.
      */
     void fail() {
       synchronized (Timeline.this) {

@@ -1,11 +1,12 @@
 package dev.braid.engine.timeline;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.braid.engine.storage.Layout;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
 /** Those who want to know when there may be more to read. */
 public final class Watchers {
   private static final System.Logger LOG = System.getLogger(Watchers.class.getName());

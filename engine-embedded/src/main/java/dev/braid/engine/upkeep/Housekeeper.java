@@ -1,26 +1,30 @@
 package dev.braid.engine.upkeep;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Family;
-import java.util.concurrent.Future;
 import dev.braid.engine.storage.Layout;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
 import dev.braid.engine.storage.Store;
-import dev.braid.engine.catalog.Table;
-import java.util.concurrent.TimeUnit;
 import dev.braid.engine.timeline.Timeline;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Does a database's background work, on threads that all databases share. An idle round touches no disk. */
+/**
+ * Does a database's background work, on threads that all databases share. An idle round touches no
+ * disk.
+ */
 public final class Housekeeper {
   private static final System.Logger LOG = System.getLogger(Housekeeper.class.getName());
   private static final long ROUND_MILLIS = 250;
   private static final ScheduledThreadPoolExecutor THREADS =
-      new ScheduledThreadPoolExecutor(2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("braid-upkeep-%d").build());
+      new ScheduledThreadPoolExecutor(
+          2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("braid-upkeep-%d").build());
 
   private final Store store;
   private final Timeline timeline;
@@ -40,13 +44,16 @@ public final class Housekeeper {
   }
 
   public synchronized void start() {
-    rounds = THREADS.scheduleWithFixedDelay(this::round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+    rounds =
+        THREADS.scheduleWithFixedDelay(
+            this::round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** Gives back, in a later round, the space of what a table had in some families. */
   public void reclaimLater(Table table, Family... families) {
     for (Family family : families) {
-      chores.add(() -> store.reclaim(family, Layout.table(table.id()), Layout.table(table.id() + 1)));
+      chores.add(
+          () -> store.reclaim(family, Layout.table(table.id()), Layout.table(table.id() + 1)));
     }
   }
 
@@ -67,7 +74,10 @@ public final class Housekeeper {
       failing = false;
     } catch (RuntimeException | OutOfMemoryError e) {
       if (!stopped && !failing) {
-        LOG.log(System.Logger.Level.WARNING, "Retention and automatic splits failed, and will be tried again.", e);
+        LOG.log(
+            System.Logger.Level.WARNING,
+            "Retention and automatic splits failed, and will be tried again.",
+            e);
       }
       failing = true;
     }

@@ -1,21 +1,24 @@
 package dev.braid.engine.upkeep;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.schema.TableName;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Committer;
-import java.util.function.Consumer;
+import dev.braid.engine.partition.Region;
+import dev.braid.engine.partition.Regions;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.braid.engine.partition.Region;
-import dev.braid.engine.partition.Regions;
 import dev.braid.engine.storage.Store;
-import dev.braid.engine.catalog.Table;
-import dev.braid.core.schema.TableName;
-import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.storage.View;
-/** Splits and merges partitions, on request and by size. No row moves, so each is one small write. */
+import dev.braid.engine.timeline.Timeline;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits and merges partitions, on request and by size. No row moves, so each is one small write.
+ */
 public final class Partitioner {
   /** One split or merge, which reports the partitions that it changes. */
   private interface Change {
@@ -49,7 +52,10 @@ public final class Partitioner {
   }
 
   /** Merges the neighbours that hold two keys; in a salted table, in every bucket. */
-  public void merge(TableName name, List<? extends @Nullable Object> first, List<? extends @Nullable Object> second) {
+  public void merge(
+      TableName name,
+      List<? extends @Nullable Object> first,
+      List<? extends @Nullable Object> second) {
     change(
         timeline.catalog().table(name),
         (table, timestamp, changed) -> {
@@ -67,7 +73,12 @@ public final class Partitioner {
     committer.write(
         step -> {
           Table table = step.catalog().current(known);
-          step.put(table.withRegions(change.apply(table, step.nextMillisecond(), region -> region.save(table.id(), step.batch()))));
+          step.put(
+              table.withRegions(
+                  change.apply(
+                      table,
+                      step.nextMillisecond(),
+                      region -> region.save(table.id(), step.batch()))));
         });
   }
 
@@ -85,7 +96,8 @@ public final class Partitioner {
       Region region = open.get(place++);
       if (region.bytes() > limit) {
         changed |= splitIfLarge(table, region, limit);
-      } else if (place < open.size() && mergeIfSmall(table, region, open.get(place), limit / MERGE_RATIO)) {
+      } else if (place < open.size()
+          && mergeIfSmall(table, region, open.get(place), limit / MERGE_RATIO)) {
         changed = true;
         place++;
       }
@@ -98,7 +110,12 @@ public final class Partitioner {
     if (middle == null || region.bytes() <= limit) {
       return false;
     }
-    change(table, (current, timestamp, changed) -> isUnchanged(current, region) ? current.regions().split(middle, false, timestamp, changed) : current.regions());
+    change(
+        table,
+        (current, timestamp, changed) ->
+            isUnchanged(current, region)
+                ? current.regions().split(middle, false, timestamp, changed)
+                : current.regions());
     return true;
   }
 
@@ -124,14 +141,20 @@ public final class Partitioner {
     return table.regions().get(region.number()).equals(region);
   }
 
-  /** Corrects a partition's size. Gives the key near its middle, or null if it has under two rows. */
+  /**
+   * Corrects a partition's size. Gives the key near its middle, or null if it has under two rows.
+   */
   @CanIgnoreReturnValue
   private byte @Nullable [] measure(Table table, Region region) {
     long believed = region.bytes();
     long size = 0;
     byte[] middle = null;
     try (View view = store.view()) {
-      Entries rows = view.entries(Family.ROWS, Layout.row(table.id(), region.startKey()), Layout.rowsBefore(table.id(), region.endKey()));
+      Entries rows =
+          view.entries(
+              Family.ROWS,
+              Layout.row(table.id(), region.startKey()),
+              Layout.rowsBefore(table.id(), region.endKey()));
       for (boolean more = rows.first(); more; more = rows.next()) {
         if (size > 0 && (middle == null || size <= believed / 2)) {
           middle = rows.key();
@@ -152,7 +175,9 @@ public final class Partitioner {
     committer.write(
         step -> {
           for (Table table : step.catalog().tables()) {
-            table.regions().open().stream().filter(Region::hasUnsavedSize).forEach(region -> region.save(table.id(), step.batch()));
+            table.regions().open().stream()
+                .filter(Region::hasUnsavedSize)
+                .forEach(region -> region.save(table.id(), step.batch()));
           }
         });
   }

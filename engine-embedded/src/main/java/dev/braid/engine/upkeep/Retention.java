@@ -1,28 +1,29 @@
 package dev.braid.engine.upkeep;
 
 import com.google.common.collect.Comparators;
-import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeLog;
 import dev.braid.engine.changelog.ChangeLogs;
-import java.util.Collections;
-import dev.braid.engine.commit.Committer;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.braid.engine.storage.Family;
-import dev.braid.core.time.Hlc;
 import dev.braid.engine.changelog.Hold;
-import java.time.Instant;
-import dev.braid.engine.storage.Layout;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.braid.engine.timeline.Step;
-import dev.braid.engine.storage.Store;
 import dev.braid.engine.changelog.Sweep;
-import dev.braid.engine.catalog.Table;
+import dev.braid.engine.commit.Committer;
+import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Removes the changes that nothing needs any more, and keeps the holds that say what is needed. */
 public final class Retention {
   private static final Duration KEPT = Duration.ofDays(7);
@@ -43,7 +44,8 @@ public final class Retention {
   private final Timeline timeline;
   private final Committer committer;
   private final ChangeLogs logs;
-  private final Map<ChangeLog, Progress> progress = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<ChangeLog, Progress> progress =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   public Retention(Store store, Timeline timeline, Committer committer, ChangeLogs logs) {
     this.store = store;
@@ -59,7 +61,9 @@ public final class Retention {
           if (after == null) {
             logs.of(cdc).release(holder, step);
           } else {
-            logs.of(cdc).hold(new Hold(holder, after, Instant.ofEpochMilli(timeline.clock().millis())), step);
+            logs.of(cdc)
+                .hold(
+                    new Hold(holder, after, Instant.ofEpochMilli(timeline.clock().millis())), step);
           }
         });
   }
@@ -75,7 +79,13 @@ public final class Retention {
       return;
     }
     if (log.holds().stream().anyMatch(this::isAbandoned)) {
-      whileCurrent(table, log, step -> log.holds().stream().filter(this::isAbandoned).forEach(hold -> log.release(hold.holder(), step)));
+      whileCurrent(
+          table,
+          log,
+          step ->
+              log.holds().stream()
+                  .filter(this::isAbandoned)
+                  .forEach(hold -> log.release(hold.holder(), step)));
     }
     Progress known = progress.computeIfAbsent(log, unused -> new Progress());
     synchronized (known) {
@@ -86,7 +96,8 @@ public final class Retention {
       }
       if (known.unreclaimed >= (reclaim ? 1 : RECLAIM_BYTES)) {
         known.unreclaimed = 0;
-        store.reclaim(Family.LOG, Layout.table(table.id()), Layout.block(table.id(), known.oldest, 0));
+        store.reclaim(
+            Family.LOG, Layout.table(table.id()), Layout.block(table.id(), known.oldest, 0));
       }
     }
   }
