@@ -2,22 +2,32 @@ package dev.braid.core.lineage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One step of a {@link Progress} through the lineage.
  *
  * <ol>
- *   <li>A partition is finished if it has no cursor and is an ancestor of one that has, or is known
- *       to have ended before the start.
+ *   <li>A partition is finished if it has no cursor and is an ancestor, but no descendant, of those
+ *       that have; or if it is known to have ended before the start.
  *   <li>Any other partition with no cursor gets one when each parent is finished or drained.
- *   <li>An ended partition loses its cursor when each of its children is finished or has one.
+ *   <li>An ended partition loses its cursor when its ancestors have, and each of its children is
+ *       finished or has one.
  * </ol>
+ *
+ * <p>Where Phoenix's lineage rows have expired, edges are guesses that keep row order, and a
+ * partition that was never read can become the ancestor of one that is being read. That is why one
+ * between two cursors is not taken for finished. If it was, it has nothing after its parents'
+ * cursors to repeat.
  */
 final class Handover {
   private final Cursor start;
@@ -26,8 +36,11 @@ final class Handover {
   private final Map<String, Cursor> cursors;
   private final Set<String> finished;
 
-  /** A vanished partition's descendants cannot be told from others, so no new root may pass it. */
-  private final boolean readingVanished;
+  /**
+   * These have a cursor and are not listed, so any partition with no listed parent may be their
+   * child.
+   */
+  private final List<String> vanished;
 
   Handover(Progress progress, Topology topology, boolean exact) {
     this.start = progress.start();
@@ -35,11 +48,9 @@ final class Handover {
     this.exact = exact;
     cursors = new LinkedHashMap<>(progress.cursors());
     cursors.remove(Partition.SNAPSHOT);
+    vanished = cursors.keySet().stream().filter(id -> topology.find(id) == null).toList();
     finished = topology.ancestors(cursors.keySet());
-    readingVanished =
-        cursors.entrySet().stream()
-            .anyMatch(
-                entry -> topology.find(entry.getKey()) == null && !entry.getValue().isDrained());
+    finished.removeAll(descendants(cursors.keySet()));
   }
 
   Map<String, Cursor> run() {
@@ -53,9 +64,10 @@ final class Handover {
         cursors.put(partition.id(), firstCursor(partition));
       }
     }
-    List<String> handedOver = cursors.keySet().stream().filter(this::hasHandedOver).toList();
-    if (handedOver.size() < cursors.size()) {
-      handedOver.forEach(cursors::remove);
+    Set<String> staying =
+        cursors.keySet().stream().filter(id -> !hasHandedOver(id)).collect(Collectors.toSet());
+    if (!staying.isEmpty()) {
+      cursors.keySet().retainAll(Sets.union(staying, descendants(staying)));
     }
     return cursors;
   }
@@ -66,7 +78,7 @@ final class Handover {
 
   private boolean isReady(Partition partition) {
     boolean handedTo = false;
-    for (String parent : partition.parents()) {
+    for (String parent : parents(partition)) {
       Cursor cursor = cursors.get(parent);
       boolean drained =
           cursor == null
@@ -83,14 +95,14 @@ final class Handover {
     // A closed partition that nothing leads to or from was finished before its child's row
     // vanished.
     boolean cutOff = partition.isClosed() && topology.children(partition.id()).isEmpty();
-    return handedTo || !(cutOff || readingVanished);
+    return handedTo || !cutOff;
   }
 
   private Cursor firstCursor(Partition partition) {
     Cursor first =
         exact
             ? Cursor.before(partition.start())
-            : partition.parents().stream()
+            : parents(partition).stream()
                 .map(cursors::get)
                 .filter(Objects::nonNull)
                 .map(parent -> Cursor.after(parent.timestamp()))
@@ -102,6 +114,27 @@ final class Handover {
   private boolean hasHandedOver(String id) {
     return requireNonNull(cursors.get(id)).phase() == Cursor.Phase.ENDED
         && topology.hasAllChildren(id)
-        && topology.children(id).stream().allMatch(child -> hasBegun(child.id()));
+        && children(id).stream().allMatch(this::hasBegun);
+  }
+
+  private List<String> parents(Partition partition) {
+    return vanished.isEmpty() || !isRoot(partition) ? partition.parents() : vanished;
+  }
+
+  private List<String> children(String id) {
+    Stream<Partition> children =
+        vanished.contains(id)
+            ? topology.partitions().stream().filter(this::isRoot)
+            : topology.children(id).stream();
+    return children.map(Partition::id).toList();
+  }
+
+  private boolean isRoot(Partition partition) {
+    return partition.parents().stream().allMatch(parent -> topology.find(parent) == null);
+  }
+
+  private Set<String> descendants(Set<String> ids) {
+    List<String> children = ids.stream().flatMap(id -> children(id).stream()).toList();
+    return Sets.newHashSet(Traverser.<String>forGraph(this::children).breadthFirst(children));
   }
 }
