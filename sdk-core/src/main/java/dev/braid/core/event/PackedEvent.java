@@ -140,8 +140,7 @@ public final class PackedEvent implements ChangeEvent {
 
   @Override
   public @Nullable Row before() {
-    ByteCursor in = images();
-    return shape.pre && in.count() > 0 ? new PackedRow(shape, bytes, in.position()) : null;
+    return shape.pre ? row(beforeCells()) : null;
   }
 
   @Override
@@ -154,16 +153,42 @@ public final class PackedEvent implements ChangeEvent {
     PackedRow after = shape.change ? afterImage() : null;
     return after == null
         ? null
-        : after.only(
-            cell ->
-                (bytes[offset + 1 + cell / 8] >> (cell % 8) & 1) != 0
-                    && !shape.schema.columns().get(cell).isKey());
+        : after.only(cell -> isChanged(cell) && !shape.schema.columns().get(cell).isKey());
+  }
+
+  /** Whether the change wrote the column with this place. */
+  public boolean isChanged(int cell) {
+    return (bytes[offset + 1 + cell / 8] >> (cell % 8) & 1) != 0;
+  }
+
+  /** The {@link Cells} before the change, whatever the scopes; null if there was no row. */
+  public @Nullable ByteCursor beforeCells() {
+    ByteCursor in = images();
+    return in.count() > 0 ? in : null;
+  }
+
+  /** The {@link Cells} after the change, whatever the scopes; null if the row is gone. */
+  public @Nullable ByteCursor afterCells() {
+    ByteCursor in = images();
+    in.skip(in.count());
+    return in.position() == offset + length ? null : in;
+  }
+
+  /** The value of one part of the key. */
+  public @Nullable Object keyPart(int part) {
+    ByteCursor in = new ByteCursor(bytes, anyImage());
+    for (int cell = 0; cell < shape.keyCells[part]; cell++) {
+      Cells.skip(in);
+    }
+    return Cells.read(shape.types[shape.keyCells[part]], in);
   }
 
   private @Nullable PackedRow afterImage() {
-    ByteCursor in = images();
-    in.skip(in.count());
-    return in.position() == offset + length ? null : new PackedRow(shape, bytes, in.position());
+    return row(afterCells());
+  }
+
+  private @Nullable PackedRow row(@Nullable ByteCursor cells) {
+    return cells == null ? null : new PackedRow(shape, bytes, cells.position());
   }
 
   /** Where the first image starts: the before image, or with none the after image. */
