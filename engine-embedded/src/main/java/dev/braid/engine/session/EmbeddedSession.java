@@ -1,12 +1,154 @@
 package dev.braid.engine.session;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.engine.access.Tuples;
+import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.database.Database;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.expression.Inputs;
+import dev.braid.engine.query.Context;
+import dev.braid.engine.syntax.Parsed;
 import java.sql.SQLException;
-/** Opens sessions on a database in this JVM. */
-public final class EmbeddedSession {
-  private EmbeddedSession() {}
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A session on a database in this JVM. Its statements and results all lock it while they work. */
+public final class EmbeddedSession implements Session {
+  private final Database database;
+  private final long memoryLimit;
+  private final Set<EmbeddedRows> results = new HashSet<>();
+  private @Nullable Transaction transaction;
+  private boolean autoCommit = true;
+  private boolean closed;
+
+  /** Takes over the handle. */
+  EmbeddedSession(Database database, long memoryLimit) {
+    this.database = database;
+    this.memoryLimit = memoryLimit;
+  }
 
   /** Opens {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}. */
   public static Session open(String url) throws SQLException {
-    throw new SQLException("This build cannot open a database yet.", "08001");
+    try {
+      return new EmbeddedSession(Database.open(url), Runtime.getRuntime().maxMemory() / 4);
+    } catch (EngineException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  @Override
+  public Prepared prepare(String sql) throws SQLException {
+    return call(() -> new EmbeddedPrepared(this, Parsed.of(sql)));
+  }
+
+  @Override
+  public synchronized boolean autoCommit() {
+    return autoCommit;
+  }
+
+  @Override
+  public synchronized void autoCommit(boolean on) throws SQLException {
+    if (on) {
+      commit();
+    }
+    autoCommit = on;
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    call(() -> end(true));
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    call(() -> end(false));
+  }
+
+  private boolean end(boolean keep) {
+    Transaction ending = transaction;
+    transaction = null;
+    boolean commits = keep && ending != null && ending.hasWrites();
+    if (commits) {
+      requireNonNull(ending).commit();
+    }
+    return commits;
+  }
+
+  @Override
+  public List<Relation> relations() throws SQLException {
+    return call(() -> Relations.of(database.catalog()));
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      transaction = null;
+      List.copyOf(results).forEach(EmbeddedRows::close);
+      database.close();
+    }
+  }
+
+  /** Does work under the lock. A conflict ends the transaction, as SQLSTATE 40001 promises. */
+  @CanIgnoreReturnValue
+  synchronized <T> T call(Supplier<T> work) throws SQLException {
+    try {
+      if (closed) {
+        throw ErrorCode.CLOSED.exception("The connection is closed. Open a new one.");
+      }
+      return work.get();
+    } catch (EngineException e) {
+      if (ErrorCode.CONFLICT.matches(e)) {
+        transaction = null;
+      }
+      throw e.toSqlException();
+    }
+  }
+
+  Inputs inputs(int parameterCount) {
+    return new Inputs(parameterCount, database.clock(), database::resolved);
+  }
+
+  /** The context for a statement that writes no rows. */
+  Context reading(Inputs inputs) {
+    return context(autoCommit ? database.begin() : pending(), inputs);
+  }
+
+  /** Runs a statement that writes rows, wholly or not at all. It may be run a second time. */
+  <T> T writing(Inputs inputs, Function<Context, T> statement) {
+    if (autoCommit) {
+      return database.autoCommit(own -> statement.apply(context(own, inputs)));
+    }
+    Transaction pending = pending();
+    return pending.statement(() -> statement.apply(context(pending, inputs)));
+  }
+
+  /** Gives a result that the session closes, if nobody has before. */
+  Rows track(List<ResultColumn> columns, Tuples tuples) {
+    EmbeddedRows rows = new EmbeddedRows(this, columns, tuples);
+    results.add(rows);
+    return rows;
+  }
+
+  void untrack(EmbeddedRows rows) {
+    results.remove(rows);
+  }
+
+  private Transaction pending() {
+    if (transaction == null) {
+      transaction = database.begin();
+    }
+    return transaction;
+  }
+
+  private Context context(Transaction within, Inputs inputs) {
+    return new Context(database, database.catalog(), within, autoCommit, inputs, memoryLimit);
   }
 }

@@ -1,9 +1,10 @@
 package dev.braid.engine.session;
 
 import dev.braid.core.type.DataType;
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
+
 /**
  * A parsed statement, which can be run many times and follows schema changes. It holds nothing that
  * needs closing.
@@ -28,7 +29,8 @@ public interface Prepared {
 
   /**
    * Runs it once for each array of parameters, as one statement: in auto-commit it is one commit,
-   * and if any run fails, none has changed anything. A query is refused.
+   * and if any run fails, none has changed anything. A query is refused. DDL takes effect run by
+   * run.
    *
    * @return each run's update count
    */

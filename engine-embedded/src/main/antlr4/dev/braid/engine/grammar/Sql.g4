@@ -1,0 +1,175 @@
+// Every decision takes a few tokens and no context, so the parser runs in SLL mode alone.
+// Words that only one statement knows, such as types and scopes, are names: the code that reads
+// them can then say which known word is nearest.
+grammar Sql;
+
+options { caseInsensitive = true; }
+
+root : EXPLAIN? statement SEMICOLON* EOF ;
+
+hintsRoot : (hint ','?)* EOF ;
+
+hint : name ('(' (hintArgument ','?)* ')')? ;
+
+hintArgument : name | INTEGER | STRING | '.' ;
+
+statement
+  : select                                                                          # query
+  | (UPSERT | INSERT) HINT? INTO tableName ('(' columnNames ')')?
+      (VALUES row (',' row)* | select) onDuplicate?                                 # write
+  | UPDATE HINT? table SET assignments where?                                       # update
+  | DELETE HINT? FROM table where? orderBy? (LIMIT count)?                          # delete
+  | CREATE IMMUTABLE? TABLE ifNotExists? tableName
+      '(' columnDefinition (',' columnDefinition)* (','? primaryKey)? ')'
+      properties? (SPLIT ON row)?                                                   # createTable
+  | DROP TABLE ifExists? tableName CASCADE?                                         # dropTable
+  | ALTER TABLE tableName alteration                                                # alterTable
+  | CREATE CDC ifNotExists? name ON tableName
+      (INCLUDE '(' scopes+=name (',' scopes+=name)* ')')? properties?               # createCdc
+  | DROP CDC ifExists? name ON tableName                                            # dropCdc
+  | ALTER CDC tableName (HOLD value AFTER value | RELEASE value)                    # alterCdc
+  ;
+
+alteration
+  : ADD COLUMN? ifNotExists? columnDefinition (',' columnDefinition)*               # addColumns
+  | DROP COLUMN ifExists? columnNames                                               # dropColumns
+  | SET properties                                                                  # setProperties
+  | SPLIT AT row                                                                    # split
+  | MERGE row ',' row                                                               # merge
+  | COMPACT                                                                         # compact
+  ;
+
+select
+  : SELECT HINT? (DISTINCT | ALL)? selectItem (',' selectItem)* (FROM table (',' table)*)? where?
+      (GROUP BY expressions)? (HAVING having=expression)? orderBy?
+      (LIMIT limit=count)? (OFFSET offset=count (ROW | ROWS)?)?
+      (FETCH (FIRST | NEXT) fetch=count? (ROW | ROWS) ONLY)?
+  ;
+
+selectItem : (name '.')* STAR | expression (AS? alias=name)? ;
+
+table : tableName (AS? name)? ;
+
+where : WHERE expression ;
+
+orderBy : ORDER BY ordering (',' ordering)* ;
+
+ordering : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+
+count : INTEGER | PARAMETER ;
+
+onDuplicate : ON DUPLICATE KEY (IGNORE | (UPDATE | UPDATE_ONLY) assignments) ;
+
+assignments : columnName '=' expression (',' columnName '=' expression)* ;
+
+columnDefinition : columnName type columnOption* ;
+
+columnOption : NOT? NULL | DEFAULT value | PRIMARY KEY (ASC | DESC)? ;
+
+primaryKey : (CONSTRAINT name)? PRIMARY KEY '(' keyPart (',' keyPart)* ')' ;
+
+keyPart : name (ASC | DESC)? ;
+
+type : name PRECISION? ('(' size=INTEGER (',' scale=INTEGER)? ')')? ARRAY? (brackets='[' INTEGER? ']')? ;
+
+properties : property (',' property)* ;
+
+property : columnName '=' (name | MINUS? INTEGER | STRING | TRUE | FALSE) ;
+
+ifExists : IF EXISTS ;
+
+ifNotExists : IF NOT EXISTS ;
+
+row : '(' expression (',' expression)* ')' ;
+
+expressions : expression (',' expression)* ;
+
+expression
+  : value predicate?                                                                # test
+  | NOT expression                                                                  # not
+  | expression operator=AND expression                                              # logic
+  | expression operator=OR expression                                               # logic
+  ;
+
+predicate
+  : operator=('=' | NOT_EQUAL | '<' | '<=' | '>' | '>=')
+      (value | quantifier=(ANY | ALL) '(' value ')')                                # comparison
+  | IS NOT? NULL                                                                    # isNull
+  | NOT? BETWEEN value AND value                                                    # between
+  | NOT? IN row                                                                     # in
+  | NOT? (LIKE | ILIKE) value (ESCAPE STRING)?                                      # like
+  ;
+
+value
+  : (INTEGER | DECIMAL | DOUBLE | STRING | HEX | NULL | TRUE | FALSE | PARAMETER)   # atom
+  | name '(' (STAR | DISTINCT? expressions)? ')'                                    # call
+  | name STRING                                                                     # typedText
+  | name ('.' name)*                                                                # reference
+  | row                                                                             # parentheses
+  | CASE operand=expression? (WHEN conditions+=expression THEN results+=expression)+
+      (ELSE otherwise=expression)? END                                              # case
+  | CAST '(' expression AS type ')'                                                 # cast
+  | ARRAY '[' expressions? ']'                                                      # array
+  | value '[' value ']'                                                             # element
+  | (MINUS | '+') value                                                             # signed
+  | value operator=(STAR | '/' | '%') value                                         # arithmetic
+  | value operator=('+' | MINUS) value                                              # arithmetic
+  | value operator='||' value                                                       # arithmetic
+  ;
+
+tableName : name ('.' name)? ;
+
+columnName : name ('.' name)? ;
+
+columnNames : columnName (',' columnName)* ;
+
+name
+  : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | COMPACT | DUPLICATE | ESCAPE | EXPLAIN
+  | FIRST | HOLD | IGNORE | IMMUTABLE | INCLUDE | KEY | LAST | MERGE | NEXT | NULLS | ONLY
+  | PRECISION | RELEASE | ROW | ROWS | SPLIT | UPDATE_ONLY
+  ;
+
+ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
+ARRAY : 'array' ; AS : 'as' ; ASC : 'asc' ; AT : 'at' ; BETWEEN : 'between' ; BY : 'by' ;
+CASCADE : 'cascade' ; CASE : 'case' ; CAST : 'cast' ; CDC : 'cdc' ; COLUMN : 'column' ;
+COMPACT : 'compact' ; CONSTRAINT : 'constraint' ; CREATE : 'create' ; DEFAULT : 'default' ;
+DELETE : 'delete' ; DESC : 'desc' ; DISTINCT : 'distinct' ; DROP : 'drop' ;
+DUPLICATE : 'duplicate' ; ELSE : 'else' ; END : 'end' ; ESCAPE : 'escape' ; EXISTS : 'exists' ;
+EXPLAIN : 'explain' ; FALSE : 'false' ; FETCH : 'fetch' ; FIRST : 'first' ; FROM : 'from' ;
+GROUP : 'group' ; HAVING : 'having' ; HOLD : 'hold' ; IF : 'if' ; IGNORE : 'ignore' ;
+ILIKE : 'ilike' ; IMMUTABLE : 'immutable' ; IN : 'in' ; INCLUDE : 'include' ; INSERT : 'insert' ;
+INTO : 'into' ; IS : 'is' ; JOIN : 'join' ; KEY : 'key' ; LAST : 'last' ; LIKE : 'like' ;
+LIMIT : 'limit' ; MERGE : 'merge' ; NEXT : 'next' ; NOT : 'not' ; NULL : 'null' ; NULLS : 'nulls' ;
+OFFSET : 'offset' ; ON : 'on' ; ONLY : 'only' ; OR : 'or' ; ORDER : 'order' ;
+PRECISION : 'precision' ; PRIMARY : 'primary' ; RELEASE : 'release' ; ROW : 'row' ; ROWS : 'rows' ;
+SELECT : 'select' ; SET : 'set' ; SPLIT : 'split' ; TABLE : 'table' ; THEN : 'then' ;
+TRUE : 'true' ; UNION : 'union' ; UPDATE : 'update' ; UPDATE_ONLY : 'update_only' ;
+UPSERT : 'upsert' ; VALUES : 'values' ; WHEN : 'when' ; WHERE : 'where' ;
+
+SEMICOLON : ';' ;
+STAR : '*' ;
+MINUS : '-' ;
+NOT_EQUAL : '<>' | '!=' ;
+PARAMETER : '?' | ':' DIGITS ;
+
+INTEGER : DIGITS ;
+DECIMAL : DIGITS '.' DIGITS? | '.' DIGITS ;
+DOUBLE : (DECIMAL | DIGITS) 'e' [+-]? DIGITS ;
+HEX : 'x\'' ~'\''* '\'' ;
+STRING : OPEN_STRING '\'' ;
+QUOTED : OPEN_QUOTED '"' ;
+WORD : [a-z_\p{L}] [a-z0-9_$\p{L}\p{M}\p{N}]* ;
+
+HINT : '/*+' COMMENT_TEXT '*'+ '/' ;
+COMMENT : '/*' COMMENT_TEXT '*'+ '/' -> skip ;
+LINE_COMMENT : ('--' | '//') ~[\r\n]* -> skip ;
+SPACE : [\p{White_Space}\uFEFF]+ -> skip ;
+
+// These two let the lexer read any text, and leave the complaint to the parser.
+UNCLOSED : (OPEN_STRING '\\'? | OPEN_QUOTED | '/*' COMMENT_TEXT '*'*) EOF ;
+STRAY : . ;
+
+fragment DIGITS : [0-9]+ ;
+fragment OPEN_STRING : '\'' (~['\\] | '\\' . | '\'\'')* ;
+fragment OPEN_QUOTED : '"' (~'"' | '""')* ;
+fragment COMMENT_TEXT : (~'*' | '*'+ ~[*/])* ;

@@ -1,0 +1,33 @@
+package dev.braid.engine.access;
+
+import dev.braid.engine.expression.Typing;
+import java.util.List;
+
+/** The values that a CDC object's rows have, apart from the key. They take the first slots. */
+enum EventFields {
+  PARTITION(TableSource.PARTITION_ID),
+  COMMIT(Field.function("COMMIT_TIMESTAMP", Typing.BIGINT)),
+  LSN(Field.function("LSN", Typing.BIGINT)),
+  OPERATION(Field.function("OPERATION", Typing.VARCHAR)),
+  ORIGIN(Field.function("ORIGIN", Typing.VARCHAR)),
+  SCHEMA_VERSION(Field.function("SCHEMA_VERSION", Typing.INTEGER)),
+  CURSOR(new Field("", "SNAPSHOT_CURSOR", Typing.VARCHAR, true, Field.Role.FUNCTION)),
+  TIME(
+      new Field(
+          "", TableSource.ROW_TIMESTAMP.name(), Typing.DATE, false, Field.Role.LISTED_FUNCTION));
+
+  static final List<EventFields> ALL = List.of(values());
+
+  /** The slot of the key's first part. The other parts follow it, and then "CDC JSON". */
+  static final int KEY = ALL.size();
+
+  final Field field;
+
+  EventFields(Field field) {
+    this.field = field;
+  }
+
+  int slot() {
+    return ALL.indexOf(this);
+  }
+}

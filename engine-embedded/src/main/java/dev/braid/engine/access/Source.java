@@ -1,0 +1,9 @@
+package dev.braid.engine.access;
+
+/** What a query reads from. */
+public interface Source {
+  Heading heading();
+
+  /** Plans a read. It may give rows that fail the condition, so the caller still filters. */
+  Access access(Demand demand);
+}

@@ -1,0 +1,145 @@
+package dev.braid.engine.expression;
+
+import dev.braid.core.type.DataType;
+import dev.braid.core.type.SqlType;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
+import dev.braid.engine.syntax.Expr;
+import dev.braid.engine.syntax.Relop;
+import java.math.BigDecimal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One use of COUNT, SUM, MIN, MAX or AVG. All of them skip NULLs. */
+public record Aggregate(
+    DataType type, boolean distinct, Evaluator argument, Supplier<Accumulator> accumulators) {
+  /** The state of an aggregate for one group. */
+  public interface Accumulator {
+    void add(Object value);
+
+    @Nullable Object result();
+
+    /** The one of the added values that it holds on to, if any. */
+    default @Nullable Object kept() {
+      return null;
+    }
+  }
+
+  /** The binder is that of the rows that are aggregated. */
+  public static Aggregate bind(Expr.Call call, Binder rows) {
+    Location at = call.at();
+    if (call.arguments().size() != 1) {
+      throw ErrorCode.SYNTAX.at(at, call.name() + " takes one argument.");
+    }
+    Scalar argument = rows.bind(call.arguments().get(0));
+    DataType type;
+    Supplier<Accumulator> accumulators;
+    switch (call.name()) {
+      case "COUNT" -> {
+        type = Typing.BIGINT;
+        accumulators = Count::new;
+      }
+      case "MIN", "MAX" -> {
+        type = argument.shownType();
+        accumulators = () -> new Extreme(call.name().equals("MAX") ? Relop.GREATER : Relop.LESS);
+      }
+      default -> {
+        Typing.require(Kind.NUMBER, argument, call.name(), at);
+        boolean mean = call.name().equals("AVG");
+        type = totalType(argument.type() == null ? Typing.INTEGER : argument.type(), mean);
+        accumulators = () -> new Total(type, mean, at);
+      }
+    }
+    return new Aggregate(type, call.distinct(), argument.evaluator(), accumulators);
+  }
+
+  private static DataType totalType(DataType summed, boolean mean) {
+    if (Typing.isFloating(summed)) {
+      return Typing.DOUBLE;
+    } else if (!mean && summed.scale() != DataType.UNSET) {
+      return new DataType(
+          SqlType.DECIMAL, Conversions.PRECISION.getPrecision(), summed.scale(), false);
+    }
+    return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
+  }
+
+  private static final class Count implements Accumulator {
+    private long count;
+
+    @Override
+    public void add(Object value) {
+      count++;
+    }
+
+    @Override
+    public Object result() {
+      return count;
+    }
+  }
+
+  private static final class Extreme implements Accumulator {
+    private final Relop better;
+    private @Nullable Object best;
+
+    Extreme(Relop better) {
+      this.better = better;
+    }
+
+    @Override
+    public void add(Object value) {
+      if (best == null || better.holds(Values.compare(value, best))) {
+        best = value;
+      }
+    }
+
+    @Override
+    public @Nullable Object result() {
+      return best;
+    }
+
+    @Override
+    public @Nullable Object kept() {
+      return best;
+    }
+  }
+
+  /** Exact for all but floating numbers, so that only the end result can be out of range. */
+  private static final class Total implements Accumulator {
+    private final DataType type;
+    private final boolean mean;
+    private final Location at;
+    private BigDecimal exact = BigDecimal.ZERO;
+    private double floating;
+    private long count;
+
+    Total(DataType type, boolean mean, Location at) {
+      this.type = type;
+      this.mean = mean;
+      this.at = at;
+    }
+
+    @Override
+    public void add(Object value) {
+      count++;
+      if (Values.isFloating(value)) {
+        floating += ((Number) value).doubleValue();
+      } else {
+        exact = exact.add(Values.decimal(value));
+      }
+    }
+
+    @Override
+    public @Nullable Object result() {
+      if (count == 0) {
+        return null;
+      } else if (Typing.isFloating(type)) {
+        return mean ? floating / count : floating;
+      } else if (Typing.isWhole(type) && exact.toBigInteger().bitLength() >= Long.SIZE) {
+        throw ErrorCode.OUT_OF_RANGE.at(
+            at, "The sum is out of range for BIGINT. CAST its argument to DECIMAL.");
+      }
+      return Conversions.convert(
+          mean ? exact.divide(BigDecimal.valueOf(count), Conversions.PRECISION) : exact, type, at);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.braid.engine.expression;
+
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import dev.braid.core.type.DataType;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
+import dev.braid.engine.expression.Evaluator.Constant;
+import dev.braid.engine.syntax.Expr;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** Binds calls of scalar functions. */
+public final class Functions {
+  /** The functions that {@link #bind} knows itself, with how many arguments each takes at least. */
+  private static final Map<String, Integer> SPECIAL =
+      Map.ofEntries(
+          Map.entry("NOW", 0),
+          Map.entry("CURRENT_DATE", 0),
+          Map.entry("CURRENT_TIME", 0),
+          Map.entry("CURRENT_TIMESTAMP", 0),
+          Map.entry("RESOLVED_TIMESTAMP", 0),
+          Map.entry("COALESCE", 1),
+          Map.entry("NULLIF", 2),
+          Map.entry("MOD", 2),
+          Map.entry("ARRAY_APPEND", 2),
+          Map.entry("ARRAY_PREPEND", 2),
+          Map.entry("ARRAY_CAT", 2));
+
+  /** Loaded by the first call that needs it, so that other statements start sooner. */
+  private static final class Library {
+    static final ListMultimap<String, Builtin> FORMS = LinkedListMultimap.create();
+
+    static {
+      TextFunctions.addTo(FORMS);
+      NumberFunctions.addTo(FORMS);
+      TimeFunctions.addTo(FORMS);
+      ArrayFunctions.addTo(FORMS);
+      JsonFunctions.addTo(FORMS);
+    }
+
+    private Library() {}
+  }
+
+  private Functions() {}
+
+  public static Set<String> names() {
+    return Sets.union(SPECIAL.keySet(), Library.FORMS.keySet());
+  }
+
+  public static boolean exists(String name) {
+    return SPECIAL.containsKey(name) || Library.FORMS.containsKey(name);
+  }
+
+  static Scalar bind(Expr.Call call, Binder binder) {
+    List<Expr> arguments = call.arguments();
+    Location at = call.at();
+    Integer arity = SPECIAL.get(call.name());
+    if (call.distinct()) {
+      throw ErrorCode.SYNTAX.at(
+          at, "Only an aggregate takes DISTINCT, and " + call.name() + " is none.");
+    } else if (arity == null) {
+      return builtin(call, binder);
+    } else if (arguments.size() != arity
+        && !(call.name().equals("COALESCE") && arguments.size() > arity)) {
+      throw ErrorCode.FUNCTION_UNDEFINED.at(at, call.name() + " takes " + arity + " argument(s).");
+    }
+    return switch (call.name()) {
+      case "NOW", "CURRENT_DATE" -> now(binder, Typing.DATE);
+      case "CURRENT_TIME" -> now(binder, Typing.TIME);
+      case "CURRENT_TIMESTAMP" -> now(binder, Typing.TIMESTAMP);
+      case "RESOLVED_TIMESTAMP" -> Scalar.constant(binder.inputs().resolved().value(), at);
+      case "COALESCE" -> coalesce(binder.alike(arguments, at));
+      case "NULLIF" ->
+          nullIf(new Predicates(binder).compared(arguments.get(0), arguments.subList(1, 2)), at);
+      case "MOD" -> operator(arguments.get(0), "%", arguments.get(1), binder);
+      case "ARRAY_APPEND" ->
+          operator(arguments.get(0), "||", new Expr.ArrayOf(arguments.subList(1, 2), at), binder);
+      case "ARRAY_PREPEND" ->
+          operator(new Expr.ArrayOf(arguments.subList(0, 1), at), "||", arguments.get(1), binder);
+      default -> operator(arguments.get(0), "||", arguments.get(1), binder);
+    };
+  }
+
+  private static Scalar now(Binder binder, DataType type) {
+    return new Scalar(type, new Constant(type.coerce(binder.inputs().now())));
+  }
+
+  private static Scalar operator(Expr left, String operator, Expr right, Binder binder) {
+    Expr.Step step = new Expr.Step(operator, right, right.at());
+    return Arithmetic.bind(new Expr.Chain(left, List.of(step), left.at()), binder);
+  }
+
+  private static Scalar coalesce(List<Scalar> values) {
+    return Scalar.of(
+        values.get(0).type(),
+        row -> {
+          for (Scalar value : values) {
+            Object result = value.evaluator().evaluate(row);
+            if (result != null) {
+              return result;
+            }
+          }
+          return null;
+        },
+        values);
+  }
+
+  private static Scalar nullIf(List<Scalar> sides, Location at) {
+    return Scalar.of(
+        sides.get(0).type(),
+        row -> {
+          Object value = sides.get(0).evaluator().evaluate(row);
+          if (value instanceof Object[]) {
+            throw ErrorCode.TYPE_MISMATCH.at(at, "NULLIF takes values, not rows.");
+          }
+          return Values.compare(value, sides.get(1).evaluator().evaluate(row)) == 0 ? null : value;
+        },
+        sides);
+  }
+
+  private static Scalar builtin(Expr.Call call, Binder binder) {
+    List<Scalar> arguments = new ArrayList<>();
+    for (Expr argument : call.arguments()) {
+      arguments.add(binder.bind(argument));
+    }
+    Builtin form = form(call, arguments);
+    for (int i = 0; i < arguments.size(); i++) {
+      binder.inputs().expect(call.arguments().get(i), form.parameters().get(i).widest());
+    }
+    DataType first =
+        Objects.requireNonNullElse(arguments.get(0).type(), form.parameters().get(0).widest());
+    DataType type = form.result().apply(first);
+    Evaluator.Several values = new Evaluator.Several(Scalar.evaluators(arguments));
+    Operands operands = new Operands(first);
+    return Scalar.of(
+        type,
+        row -> {
+          Object[] given = values.evaluate(row);
+          if (Condition.Membership.hasNull(given)) {
+            return null;
+          }
+          operands.set(given);
+          return Conversions.convert(apply(call, form, operands), type, call.at());
+        },
+        arguments);
+  }
+
+  private static @Nullable Object apply(Expr.Call call, Builtin form, Operands operands) {
+    try {
+      return form.body().apply(operands);
+    } catch (EngineException e) {
+      throw e.at(call.at());
+    } catch (IllegalArgumentException
+        | ArithmeticException
+        | DateTimeException
+        | JacksonException e) {
+      // The cause is left out, as its message may quote a row's value.
+      throw ErrorCode.ILLEGAL_DATA.at(
+          call.at(),
+          form.signature(call.name())
+              + " has no result for these values. Check their form and range.");
+    }
+  }
+
+  private static Builtin form(Expr.Call call, List<Scalar> arguments) {
+    List<Builtin> forms = Library.FORMS.get(call.name());
+    for (Builtin form : forms) {
+      if (form.takes(arguments)) {
+        return form;
+      }
+    }
+    throw ErrorCode.TYPE_MISMATCH.at(
+        call.at(),
+        "Type mismatch: "
+            + call.name()
+            + " does not take "
+            + arguments.stream().limit(8).map(Scalar::shownType).toList()
+            + ". Write "
+            + forms.stream()
+                .map(form -> form.signature(call.name()))
+                .collect(Collectors.joining(" or "))
+            + ".");
+  }
+}

@@ -1,0 +1,124 @@
+package dev.braid.engine.query;
+
+import com.google.common.collect.Lists;
+import dev.braid.core.schema.TableName;
+import dev.braid.engine.access.Access;
+import dev.braid.engine.access.CdcHints;
+import dev.braid.engine.access.CdcSource;
+import dev.braid.engine.access.Demand;
+import dev.braid.engine.access.Heading;
+import dev.braid.engine.access.Source;
+import dev.braid.engine.access.TableSource;
+import dev.braid.engine.access.Tuples;
+import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.database.Database;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.expression.Binder;
+import dev.braid.engine.expression.Inputs;
+import dev.braid.engine.expression.Tuple;
+import dev.braid.engine.syntax.Spelling;
+import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.system.SystemTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where one run of a statement takes place.
+ *
+ * @param memoryLimit the bytes that it may hold to sort, group or find duplicates
+ */
+public record Context(
+    Database database,
+    Catalog catalog,
+    Transaction transaction,
+    boolean autoCommit,
+    Inputs inputs,
+    long memoryLimit) {
+  /** The table that a statement writes or alters. */
+  public TableSource table(Stmt.Target target) {
+    Table table = catalog.findTable(target.name());
+    if (table == null) {
+      throw unknown(target, "table");
+    }
+    return new TableSource(target, table, transaction);
+  }
+
+  public Cdc cdc(Stmt.Target target) {
+    Cdc cdc = catalog.findCdc(target.name());
+    if (cdc == null) {
+      throw unknown(target, "CDC object");
+    }
+    return cdc;
+  }
+
+  /** Binds expressions that can name no column. */
+  public Binder constants() {
+    return rows(SingleRow.HEADING, ErrorCode.MISPLACED_AGGREGATE);
+  }
+
+  /** Binds expressions of one row, and gives an aggregate among them a failure. */
+  public Binder rows(Heading heading, ErrorCode onAggregate) {
+    return new Binder(new RowNames(heading, Map.of(), onAggregate), inputs);
+  }
+
+  Source source(Stmt.Select select) {
+    Stmt.Target target = select.from();
+    CdcHints hints = CdcHints.of(select.hints());
+    if (target == null) {
+      return new SingleRow();
+    }
+    Cdc cdc = catalog.findCdc(target.name());
+    if (cdc != null) {
+      return new CdcSource(target, cdc, catalog.table(cdc.table()), database.changes(cdc), hints);
+    } else if (catalog.findTable(target.name()) != null && hints.snapshot() == null) {
+      return table(target);
+    }
+    SystemTable system = SystemTable.find(target.name());
+    if (system == null || hints.snapshot() != null) {
+      throw unknown(target, hints.snapshot() == null ? "table or CDC object" : "CDC object");
+    }
+    return system.source(target, database);
+  }
+
+  private EngineException unknown(Stmt.Target target, String wanted) {
+    TableName name = target.name();
+    List<TableName> known = new ArrayList<>();
+    catalog.tables().forEach(table -> known.add(table.name()));
+    catalog.cdcs().forEach(cdc -> known.add(cdc.name()));
+    SystemTable.all().stream()
+        .map(SystemTable::name)
+        .filter(
+            system -> system.schema().equals(name.schema()) || system.name().equals(name.name()))
+        .forEach(known::add);
+    String advice =
+        known.isEmpty()
+            ? " This database has no tables yet."
+            : Spelling.advice(name.toString(), Lists.transform(known, TableName::toString));
+    return ErrorCode.TABLE_UNDEFINED.at(
+        target.at(),
+        known.contains(name)
+            ? "This statement needs a " + wanted + ", and " + name + " is none."
+            : "There is no " + wanted + " named " + name + "." + advice);
+  }
+
+  /** What a query with no FROM reads. */
+  private static final class SingleRow implements Source {
+    static final Heading HEADING = new Heading(null, Map.of(), List.of());
+
+    @Override
+    public Heading heading() {
+      return HEADING;
+    }
+
+    @Override
+    public Access access(Demand demand) {
+      return new Access(
+          "SINGLE ROW", demand.order().size(), 0, () -> Tuples.of(List.of(Tuple.EMPTY)));
+    }
+  }
+}

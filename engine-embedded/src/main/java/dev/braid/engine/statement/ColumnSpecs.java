@@ -1,0 +1,120 @@
+package dev.braid.engine.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.braid.core.type.DataType;
+import dev.braid.core.type.SqlType;
+import dev.braid.engine.access.Heading;
+import dev.braid.engine.catalog.ColumnDefinition;
+import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.expression.Binder;
+import dev.braid.engine.expression.Conversions;
+import dev.braid.engine.expression.Names;
+import dev.braid.engine.query.Context;
+import dev.braid.engine.syntax.Expr;
+import dev.braid.engine.syntax.ExprText;
+import dev.braid.engine.syntax.Spelling;
+import dev.braid.engine.syntax.Stmt;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns written columns into the definitions that the catalog takes. */
+final class ColumnSpecs {
+  private final String defaultFamily;
+  private final List<Stmt.KeyPart> key;
+  private final Context context;
+
+  private ColumnSpecs(Map<String, String> properties, List<Stmt.KeyPart> key, Context context) {
+    this.defaultFamily = Heading.defaultFamily(properties);
+    this.key = key;
+    this.context = context;
+  }
+
+  static List<ColumnDefinition> definitions(
+      List<Stmt.ColumnSpec> specs,
+      List<Stmt.KeyPart> key,
+      Map<String, String> properties,
+      Context context) {
+    ColumnSpecs reader = new ColumnSpecs(properties, key, context);
+    List<ColumnDefinition> columns = new ArrayList<>();
+    Set<List<String>> names = new HashSet<>();
+    for (Stmt.ColumnSpec spec : specs) {
+      ColumnDefinition column = reader.definition(spec);
+      if (!names.add(List.of(column.family(), column.name()))) {
+        throw ErrorCode.DUPLICATE_COLUMN.at(
+            spec.name().at(), "Column " + spec.name() + " is defined twice.");
+      }
+      columns.add(column);
+    }
+    for (int place = 0; place < key.size(); place++) {
+      requireKeyColumn(key, place, columns);
+    }
+    return columns;
+  }
+
+  private ColumnDefinition definition(Stmt.ColumnSpec spec) {
+    String name = spec.name().name();
+    String family = Iterables.getFirst(spec.name().qualifier(), defaultFamily);
+    int place =
+        spec.name().qualifier().isEmpty()
+            ? Iterables.indexOf(key, part -> part.column().equals(name))
+            : -1;
+    if (place >= 0 && spec.type().base() == SqlType.JSON) {
+      throw ErrorCode.BAD_PRIMARY_KEY.at(
+          spec.name().at(), "A JSON column cannot be in the primary key. Use VARCHAR.");
+    }
+    return new ColumnDefinition(
+        defaultFamily.equals(family) ? "" : requireNonNull(family),
+        name,
+        spec.type(),
+        place,
+        place >= 0 && key.get(place).descending(),
+        spec.notNull(),
+        spec.defaultValue() == null ? null : defaultValue(spec.defaultValue(), spec.type()));
+  }
+
+  private @Nullable Object defaultValue(Expr expression, DataType type) {
+    Binder constants = context.constants();
+    Names timeless =
+        (part, binder) -> {
+          if (part instanceof Expr.Reference
+              || (part instanceof Expr.Call call && call.arguments().isEmpty())) {
+            throw ErrorCode.BAD_DEFAULT.at(
+                part.at(),
+                "A DEFAULT must be the same for every row, so it cannot use "
+                    + ExprText.of(part)
+                    + ".");
+          }
+          return constants.names().resolve(part, binder);
+        };
+    return Conversions.convert(
+        new Binder(timeless, context.inputs()).value(expression, type), type, expression.at());
+  }
+
+  private static void requireKeyColumn(
+      List<Stmt.KeyPart> key, int place, List<ColumnDefinition> columns) {
+    Stmt.KeyPart part = key.get(place);
+    List<ColumnDefinition> named =
+        columns.stream().filter(column -> column.name().equals(part.column())).toList();
+    if (named.isEmpty()) {
+      throw ErrorCode.COLUMN_UNDEFINED.at(
+          part.at(),
+          "The primary key names "
+              + part.column()
+              + ", which is no column."
+              + Spelling.advice(part.column(), Lists.transform(columns, ColumnDefinition::name)));
+    } else if (named.stream().allMatch(column -> column.keyPosition() < 0)) {
+      throw ErrorCode.KEY_IN_FAMILY.at(
+          part.at(), "Key column " + part.column() + " cannot be in a family.");
+    } else if (named.stream().noneMatch(column -> column.keyPosition() == place)) {
+      throw ErrorCode.BAD_PRIMARY_KEY.at(
+          part.at(), "The primary key names " + part.column() + " twice.");
+    }
+  }
+}

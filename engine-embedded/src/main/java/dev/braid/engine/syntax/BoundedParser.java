@@ -1,0 +1,75 @@
+package dev.braid.engine.syntax;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.braid.engine.error.Location;
+import dev.braid.engine.grammar.SqlLexer;
+import dev.braid.engine.grammar.SqlParser;
+import java.util.function.Function;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/** The generated parser, held to {@link SyntaxLimits} and stopping at the first mistake. */
+final class BoundedParser extends SqlParser {
+  /**
+   * A level of nesting takes at most four of the rules that recurse. This only guards the stack:
+   * {@link ExpressionReader} counts the levels.
+   */
+  private static final int MAX_RECURSION = 4 * SyntaxLimits.NESTING;
+
+  private final CommonTokenStream tokens;
+  private int recursion;
+
+  private BoundedParser(CommonTokenStream tokens) {
+    super(tokens);
+    this.tokens = tokens;
+    removeErrorListeners();
+    setErrorHandler(new BailErrorStrategy());
+    getInterpreter().setPredictionMode(PredictionMode.SLL);
+  }
+
+  static BoundedParser of(String text, Location start) {
+    if (text.length() > SyntaxLimits.CHARACTERS) {
+      throw SyntaxLimits.tooLong(start);
+    }
+    SqlLexer lexer = new SqlLexer(CharStreams.fromString(text));
+    lexer.setLine(start.line());
+    lexer.setCharPositionInLine(start.column() - 1);
+    CommonTokenStream tokens = new CommonTokenStream(lexer);
+    for (; tokens.LA(1) != Token.EOF; tokens.consume()) {
+      if (tokens.index() == SyntaxLimits.TOKENS) {
+        throw SyntaxLimits.tooLong(start);
+      }
+    }
+    tokens.seek(0);
+    return new BoundedParser(tokens);
+  }
+
+  <T> T read(Function<BoundedParser, T> rule) {
+    try {
+      return rule.apply(this);
+    } catch (ParseCancellationException e) {
+      throw Diagnosis.of((RecognitionException) requireNonNull(e.getCause()), tokens.getTokens());
+    }
+  }
+
+  @Override
+  public void enterRecursionRule(ParserRuleContext rule, int state, int index, int precedence) {
+    if (++recursion > MAX_RECURSION) {
+      throw SyntaxLimits.tooDeep(Lexemes.at(getCurrentToken()));
+    }
+    super.enterRecursionRule(rule, state, index, precedence);
+  }
+
+  @Override
+  public void unrollRecursionContexts(ParserRuleContext parent) {
+    recursion--;
+    super.unrollRecursionContexts(parent);
+  }
+}

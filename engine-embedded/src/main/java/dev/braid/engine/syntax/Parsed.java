@@ -1,0 +1,23 @@
+package dev.braid.engine.syntax;
+
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.Location;
+import dev.braid.engine.grammar.SqlParser.RootContext;
+
+/** A statement, and how many parameters it takes. */
+public record Parsed(Stmt statement, int parameterCount) {
+  /**
+   * Parses one statement.
+   *
+   * @throws EngineException if it is wrong, not supported or over a limit
+   */
+  public static Parsed of(String sql) {
+    BoundedParser parser = BoundedParser.of(sql, Location.START);
+    RootContext root = parser.read(BoundedParser::root);
+    ExpressionReader expressions = new ExpressionReader(parser.getTokenStream());
+    Stmt statement = new StatementReader(expressions).visit(root.statement());
+    return new Parsed(
+        root.EXPLAIN() == null ? statement : new Stmt.Explain(statement),
+        expressions.parameterCount());
+  }
+}
