@@ -1,8 +1,8 @@
 package dev.braid.core.time;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import java.time.Instant;
-import java.util.Locale;
 
 /**
  * A hybrid logical clock value: a wall-clock millisecond, and a counter that orders the commits
@@ -55,6 +55,8 @@ public record Hlc(long value) implements Comparable<Hlc> {
   /** Wall-clock nanoseconds, a dot, and the counter in ten digits. */
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, "%d.%010d", epochMilli() * 1_000_000, counter());
+    return (epochMilli() * 1_000_000)
+        + "."
+        + Strings.padStart(Integer.toString(counter()), 10, '0');
   }
 }

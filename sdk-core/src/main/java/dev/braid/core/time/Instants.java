@@ -34,7 +34,15 @@ public final class Instants {
   private static final Pattern COMPACT_OFFSET =
       Pattern.compile("(?<=:\\d\\d)(.*[+-]\\d\\d)(\\d\\d)$");
 
+  private static final DateTimeFormatter MILLISECONDS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
   private Instants() {}
+
+  /** ISO-8601 in UTC with three digits of fraction, so that the texts align and sort. */
+  public static String format(Instant instant) {
+    return MILLISECONDS.format(instant);
+  }
 
   /**
    * Parses a date, or a date and time joined by {@code T} or a space. With no offset it is UTC.

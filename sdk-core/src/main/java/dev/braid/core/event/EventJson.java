@@ -1,0 +1,102 @@
+package dev.braid.core.event;
+
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Origin;
+import dev.braid.core.Row;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.schema.Cells;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Instants;
+import dev.braid.core.type.DataType;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.SerializableString;
+import tools.jackson.core.io.SerializedString;
+
+/**
+ * Writes events in the JSON shape that all of Braid's outputs share: {@code lsn, id, table, op,
+ * timestamp, event_time, partition, key, before, after}. An event that no write made also has
+ * {@code origin}, and a late one has {@code late}.
+ *
+ * <p>Not thread-safe: it remembers the text that neighbouring events have in common.
+ */
+public final class EventJson {
+  private static final SerializableString LSN = new SerializedString("lsn");
+  private static final SerializableString ID = new SerializedString("id");
+  private static final SerializableString TABLE = new SerializedString("table");
+  private static final SerializableString OP = new SerializedString("op");
+  private static final SerializableString TIMESTAMP = new SerializedString("timestamp");
+  private static final SerializableString EVENT_TIME = new SerializedString("event_time");
+  private static final SerializableString PARTITION = new SerializedString("partition");
+  private static final SerializableString KEY = new SerializedString("key");
+  private static final SerializableString BEFORE = new SerializedString("before");
+  private static final SerializableString AFTER = new SerializedString("after");
+
+  private final JsonGenerator out;
+  private @Nullable TableSchema schema;
+  private SerializableString[] labels = {};
+  private long version = -1;
+  private String timestamp = "";
+  private String eventTime = "";
+
+  public EventJson(JsonGenerator out) {
+    this.out = out;
+  }
+
+  /** Writes one object, for an event that a source gave. */
+  public void write(ChangeEvent event) {
+    remember(event);
+    out.writeStartObject();
+    out.writeName(LSN).writeNumber(event.lsn());
+    out.writeName(ID).writeString(event.id());
+    out.writeName(TABLE).writeString(event.table());
+    out.writeName(OP).writeString(event.operation().name());
+    out.writeName(TIMESTAMP).writeString(timestamp);
+    out.writeName(EVENT_TIME).writeString(eventTime);
+    out.writeName(PARTITION).writeString(event.partitionId());
+    writeRow(KEY, event.key(), event.schema());
+    writeRow(BEFORE, event.before(), event.schema());
+    writeRow(AFTER, event.after(), event.schema());
+    if (event.origin() != Origin.WRITE) {
+      out.writeStringProperty("origin", event.origin().name());
+    }
+    if (event.isLate()) {
+      out.writeBooleanProperty("late", true);
+    }
+    out.writeEndObject();
+  }
+
+  private void remember(ChangeEvent event) {
+    if (!event.schema().equals(schema)) {
+      schema = event.schema();
+      labels =
+          schema.columns().stream()
+              .map(column -> new SerializedString(column.label()))
+              .toArray(SerializableString[]::new);
+    }
+    if (event.version() != version) {
+      version = event.version();
+      timestamp = event.timestamp().toString();
+      eventTime = Instants.format(event.timestamp().toInstant());
+    }
+  }
+
+  private void writeRow(SerializableString name, @Nullable Row row, TableSchema shape) {
+    out.writeName(name);
+    if (row == null) {
+      out.writeNull();
+      return;
+    }
+    out.writeStartObject();
+    ByteCursor cells = ((PackedRow) row).cells();
+    for (int cell = 0; cell < labels.length; cell++) {
+      if (cells.array()[cells.position()] == Cells.ABSENT) {
+        Cells.skip(cells);
+      } else {
+        DataType type = shape.columns().get(cell).type();
+        type.writeJson(Cells.read(type, cells), out.writeName(labels[cell]));
+      }
+    }
+    out.writeEndObject();
+  }
+}
