@@ -1,10 +1,14 @@
 package dev.braid.engine.error;
 
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.braid.core.type.ValueException;
 import static java.util.Objects.requireNonNull;
-/** A failure of the engine. The message names the cause and the remedy, and holds no row's values. */
+
+import dev.braid.core.type.ValueException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure of the engine. The message names the cause and the remedy, and holds no row's values.
+ */
 public final class EngineException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -12,7 +16,8 @@ public final class EngineException extends RuntimeException {
   private final int errorCode;
   private @Nullable Location location;
 
-  public EngineException(String sqlState, int errorCode, String message, @Nullable Throwable cause) {
+  public EngineException(
+      String sqlState, int errorCode, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.sqlState = sqlState;
     this.errorCode = errorCode;
@@ -46,9 +51,19 @@ public final class EngineException extends RuntimeException {
     return errorCode;
   }
 
+  /** Its place in the statement's text, if it has one. */
+  public @Nullable Location location() {
+    return location;
+  }
+
+  /** The message without the place. */
+  public String problem() {
+    return requireNonNull(super.getMessage());
+  }
+
   @Override
   public String getMessage() {
-    return requireNonNull(super.getMessage()) + (location == null ? "" : " (" + location + ")");
+    return problem() + (location == null ? "" : " (" + location + ")");
   }
 
   public SQLException toSqlException() {

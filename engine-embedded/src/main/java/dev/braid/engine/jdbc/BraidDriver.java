@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Locale;
 import java.util.Properties;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class BraidDriver implements Driver {
 
   @Override
   public boolean acceptsURL(String url) {
-    return url.startsWith("jdbc:braid:");
+    return url.toLowerCase(Locale.ROOT).startsWith("jdbc:braid:");
   }
 
   @Override
