@@ -11,6 +11,7 @@
     <module>sdk-core</module>
     <module>engine-embedded</module>
     <module>sdk-reactor</module>
+    <module>server</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -1,0 +1,129 @@
+package dev.braid.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import dev.braid.core.Start;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code braid} command. */
+@Command(
+    name = "braid",
+    description = "Follows the changes of tables in Braid's embedded engine and in Apache Phoenix.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100)
+public final class Main {
+  /** What Java puts for the bytes of an argument that the locale cannot decode. */
+  private static final int UNDECODED = 0xFFFD;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Interrupt interrupt = new Interrupt();
+    Runtime.getRuntime().addShutdownHook(new Thread(interrupt::request, "braid-interrupt"));
+    Output out = new Output(new FileOutputStream(FileDescriptor.out));
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    Terminal terminal = new Terminal(System.in, out, err, System.console() != null, interrupt);
+    OutageNotices.install(terminal);
+    System.exit(run(terminal, arguments).number);
+  }
+
+  static ExitCode run(Terminal terminal, String... arguments) {
+    try {
+      try {
+        execute(terminal, arguments);
+      } finally {
+        terminal.out().flush();
+      }
+      return ExitCode.OK;
+    } catch (Exception e) {
+      return Failure.report(e, terminal);
+    } finally {
+      terminal.interrupt().finished();
+    }
+  }
+
+  private static void execute(Terminal terminal, String[] arguments) throws Exception {
+    if (Stream.of(arguments).anyMatch(argument -> argument.indexOf(UNDECODED) >= 0)) {
+      throw ExitCode.USAGE.failure(
+          "An argument has characters that this locale cannot pass to Java. Set LC_ALL=C.UTF-8, or give SQL in a UTF-8 file.");
+    }
+    CommandLine braid = commandLine();
+    CommandLine chosen;
+    try {
+      chosen = Iterables.getLast(braid.parseArgs(arguments).asCommandLineList());
+    } catch (ParameterException e) {
+      throw usage(e);
+    }
+    if (braid.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
+      terminal
+          .out()
+          .line(
+              "braid "
+                  + Objects.toString(
+                      Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+    } else if (!braid.isUsageHelpRequested()
+        && !chosen.isUsageHelpRequested()
+        && chosen.getCommand() instanceof Subcommand command) {
+      command.run(terminal);
+    } else {
+      chosen.getUsageMessage(CommandLine.Help.Ansi.OFF).lines().forEach(terminal.out()::line);
+    }
+  }
+
+  private static CommandLine commandLine() {
+    CommandLine braid =
+        new CommandLine(new Main())
+            .addSubcommand(new DemoCommand())
+            .addSubcommand(new SqlCommand())
+            .addSubcommand(new TailCommand())
+            .addSubcommand(new LineageCommand())
+            .addSubcommand(new GroupsCommand())
+            .registerConverter(Start.class, Arguments::start)
+            .registerConverter(Duration.class, Arguments::duration)
+            .registerConverter(ZoneId.class, Arguments::zone)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false);
+    Map<String, String> exitCodes = new LinkedHashMap<>();
+    for (ExitCode code : ExitCode.values()) {
+      exitCodes.put(Integer.toString(code.number), code.meaning);
+    }
+    braid
+        .getCommandSpec()
+        .usageMessage()
+        .exitCodeListHeading("%nExit codes:%n")
+        .exitCodeList(exitCodes)
+        .footer("%nStart with 'braid demo'. 'braid COMMAND --help' tells more.");
+    return braid;
+  }
+
+  private static Failure usage(ParameterException mistake) {
+    List<String> similar =
+        mistake instanceof UnmatchedArgumentException unknown
+            ? unknown.getSuggestions()
+            : List.of();
+    return ExitCode.USAGE.failure(
+        String.valueOf(mistake.getMessage()).replaceFirst("\\.?$", ".")
+            + (similar.isEmpty() ? "" : " Did you mean " + similar.get(0) + "?")
+            + " See '"
+            + mistake.getCommandLine().getCommandSpec().qualifiedName()
+            + " --help'.");
+  }
+}

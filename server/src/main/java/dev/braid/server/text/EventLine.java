@@ -1,0 +1,63 @@
+package dev.braid.server.text;
+
+import com.google.common.base.Strings;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Origin;
+import dev.braid.core.Row;
+import dev.braid.core.schema.Column;
+import dev.braid.core.time.Instants;
+
+/** An event as one line: when, where, what, the key, and then the values or how they changed. */
+public final class EventLine {
+  private EventLine() {}
+
+  public static String of(ChangeEvent event) {
+    StringBuilder line = new StringBuilder(160);
+    String operation =
+        event.origin() == Origin.WRITE ? event.operation().name() : event.origin().name();
+    line.append(Instants.format(event.timestamp().toInstant()))
+        .append("  ")
+        .append(LineageDrawing.shortId(event.partitionId()))
+        .append("  ")
+        .append(Strings.padEnd(operation, "UPDATE".length(), ' '))
+        .append(event.isLate() ? " (late)  " : "  ")
+        .append(event.table());
+    Row key = event.key();
+    for (Column column : event.schema().keyColumns()) {
+      line.append(' ').append(column.label()).append('=').append(literal(key, column));
+    }
+    appendValues(event, line);
+    return Printable.escape(line.toString());
+  }
+
+  private static void appendValues(ChangeEvent event, StringBuilder line) {
+    Row before = event.before();
+    Row after = event.after();
+    Row shown = after == null ? before : after;
+    String separator = "  ";
+    for (Column column : event.schema().columns()) {
+      if (shown == null || column.isKey()) {
+        continue;
+      }
+      String value = literal(shown, column);
+      boolean update = before != null && after != null;
+      String old = before != null && update ? literal(before, column) : "NULL";
+      if (!value.equals(old)) {
+        line.append(separator)
+            .append(column.label())
+            .append('=')
+            .append(update ? old + " → " : "")
+            .append(value);
+        separator = ", ";
+      }
+    }
+  }
+
+  private static String literal(Row row, Column column) {
+    Object value = row.get(column.label());
+    if (value instanceof String text) {
+      return "'" + text.replace("'", "''") + "'";
+    }
+    return value == null ? "NULL" : column.type().format(value);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.braid.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The command in JVMs of its own, under the C locale and a distant time zone. */
+@Timeout(120)
+class ProcessTest {
+  private static final String URL = "jdbc:braid:file:data";
+
+  @TempDir private Path folder;
+  private final List<Process> started = new ArrayList<>();
+
+  @AfterEach
+  void endProcesses() {
+    started.forEach(Process::destroyForcibly);
+  }
+
+  @Test
+  void aScriptsChangesAreReadByAnotherProcess() throws Exception {
+    Files.writeString(
+        folder.resolve("orders.sql"),
+        """
+        CREATE TABLE orders (id BIGINT PRIMARY KEY, city VARCHAR, placed DATE);
+        CREATE CDC orders_cdc ON orders;
+        UPSERT INTO orders VALUES (1, 'Zürich', TO_DATE('2024-03-05 13:14:15.678'));
+        ALTER TABLE orders SPLIT AT (1);
+        DELETE FROM orders WHERE id = 1;
+        """);
+    finish(start("sql", URL, "-f", "orders.sql")).lines();
+
+    Run tail = finish(start("tail", URL, "orders_cdc", "--until-now", "--json"));
+
+    assertThat(tail.field("/op")).containsExactly("INSERT", "DELETE");
+    assertThat(tail.json().get(0).get("after"))
+        .hasToString("{\"ID\":1,\"CITY\":\"Zürich\",\"PLACED\":\"2024-03-05T13:14:15.678Z\"}");
+  }
+
+  @Test
+  void aDirectoryIsHeldUntilItsProcessIsSignalledAndHasStoppedCleanly() throws Exception {
+    String url = createStream(1);
+    Process holder = start("tail", URL, "c", "--group", "g");
+    try (BufferedReader out = holder.inputReader(UTF_8)) {
+      assertThat(out.readLine()).contains("INSERT");
+      Run.braid("sql", url, "-e", "SELECT 1").assertFailed(ExitCode.UNAVAILABLE, "another process");
+
+      holder.toHandle().destroy();
+
+      assertThat(finish(holder).err()).isEmpty();
+    }
+    assertThat(Run.braid("tail", url, "c", "--group", "g", "--until-now").lines()).isEmpty();
+  }
+
+  @Test
+  void aClosedPipeEndsTheCommandQuietly() throws Exception {
+    createStream(5000);
+    Process tail = start("tail", URL, "c");
+    tail.getInputStream().close();
+
+    assertThat(tail.waitFor()).isEqualTo(ExitCode.PIPE_CLOSED.number);
+    assertThat(tail.getErrorStream()).isEmpty();
+  }
+
+  private String createStream(int rows) {
+    String url = "jdbc:braid:file:" + folder.resolve("data");
+    String insert =
+        IntStream.range(0, rows)
+            .mapToObj(k -> "(" + k + ")")
+            .collect(Collectors.joining(",", "INSERT INTO t VALUES ", ""));
+    Run.braid(
+            "sql",
+            url,
+            "-e",
+            "CREATE TABLE t (k INTEGER PRIMARY KEY); CREATE CDC c ON t; " + insert)
+        .lines();
+    return url;
+  }
+
+  private Process start(String... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=Asia/Kathmandu"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().clear();
+    started.add(builder.start());
+    return Iterables.getLast(started);
+  }
+
+  private static Run finish(Process process) throws IOException, InterruptedException {
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    return new Run(process.waitFor(), out, err);
+  }
+}
