@@ -3,7 +3,6 @@ package dev.braid.engine.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.ResultColumn;
@@ -124,7 +123,8 @@ final class DatabaseFacts implements InvocationHandler {
 
   private static ResultColumn column(String definition) {
     List<String> parts = Splitter.on(':').splitToList(definition);
-    return ListedRows.column(parts.get(0), DataType.parse(Iterables.get(parts, 1, "VARCHAR")));
+    return ListedRows.column(
+        parts.get(0), DataType.parse(parts.size() > 1 ? parts.get(1) : "VARCHAR"));
   }
 
   private static Properties load() {

@@ -121,7 +121,7 @@ final class RecordedValues {
       return expected.equals(actual);
     }
     BigDecimal recorded = expected.decimalValue();
-    return expected.isFloatingPointNumber() && recorded.precision() == DOUBLE_DIGITS
+    return (expected.isFloatingPointNumber() && recorded.precision() == DOUBLE_DIGITS)
         ? recorded.doubleValue() == actual.decimalValue().doubleValue()
         : recorded.compareTo(actual.decimalValue()) == 0;
   }

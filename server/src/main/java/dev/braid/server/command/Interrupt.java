@@ -24,7 +24,7 @@ final class Interrupt {
   void request() {
     requested.complete(null);
     if (watched) {
-      Uninterruptibles.awaitUninterruptibly(finished, GRACE);
+      var unused = Uninterruptibles.awaitUninterruptibly(finished, GRACE);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.braid.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.braid.core.Start;
@@ -40,9 +41,16 @@ public final class Main {
     Runtime.getRuntime().addShutdownHook(new Thread(interrupt::request, "braid-interrupt"));
     Output out = new Output(new FileOutputStream(FileDescriptor.out));
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-    Terminal terminal = new Terminal(System.in, out, err, System.console() != null, interrupt);
+    Terminal terminal = new Terminal(System.in, out, err, atTerminal(), interrupt);
     OutageNotices.install(terminal);
     System.exit(run(terminal, arguments).number);
+  }
+
+  /** Java 22 to 24 give a console to a pipe too, unless this property says otherwise. */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean atTerminal() {
+    System.setProperty("jdk.console", "java.base");
+    return System.console() != null;
   }
 
   static ExitCode run(Terminal terminal, String... arguments) {
@@ -68,7 +76,7 @@ public final class Main {
     CommandLine braid = commandLine();
     CommandLine chosen;
     try {
-      chosen = Iterables.getLast(braid.parseArgs(arguments).asCommandLineList());
+      chosen = requireNonNull(Iterables.getLast(braid.parseArgs(arguments).asCommandLineList()));
     } catch (ParameterException e) {
       throw usage(e);
     }
