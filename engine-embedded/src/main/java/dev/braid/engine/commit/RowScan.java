@@ -1,6 +1,5 @@
 package dev.braid.engine.commit;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
@@ -60,7 +59,7 @@ public final class RowScan implements AutoCloseable {
               current,
               wanted.isEmpty()
                   ? rangeOf(KeyRange.ALL)
-                  : wanted.get(0).span(Iterables.getLast(wanted)),
+                  : wanted.get(0).span(wanted.get(wanted.size() - 1)),
               reverse);
       enterNextRange();
     } catch (RuntimeException e) {

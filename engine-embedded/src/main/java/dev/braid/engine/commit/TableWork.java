@@ -1,6 +1,5 @@
 package dev.braid.engine.commit;
 
-import com.google.common.collect.Iterables;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
@@ -41,7 +40,8 @@ final class TableWork {
           patch.schema().version() >= under.schema().version() ? patch.schema() : under.schema();
       merged = patch.in(newer).over(under.in(newer));
     }
-    Write kept = openScans.isEmpty() ? null : old.asOf(Iterables.getLast(openScans).sequence());
+    Write kept =
+        openScans.isEmpty() ? null : old.asOf(openScans.get(openScans.size() - 1).sequence());
     return new Write(merged, patch == null || old.replaces(), readAt, sequence, kept);
   }
 }

@@ -1,7 +1,6 @@
 package dev.braid.engine.source;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -121,7 +120,7 @@ final class EmbeddedFeed implements Feed {
           event == null
               ? Comparators.max(
                   read.after(), Cursor.after(Comparators.min(state.resolved(), read.upTo())))
-              : between(Iterables.getLast(events), event);
+              : between(events.get(events.size() - 1), event);
       // A version counts once the cursor has passed its timestamp, at which there is never an
       // event.
       List<TableSchema> schemaChanges =

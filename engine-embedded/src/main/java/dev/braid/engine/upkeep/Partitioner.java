@@ -163,7 +163,7 @@ public final class Partitioner {
       }
     }
     region.grow(size - believed);
-    if (middle != null && believed > size + size / 2) {
+    if (middle != null && Math.abs(believed - size) > size / 3) {
       // The key was chosen for a size that was far off.
       return measure(table, region);
     }

@@ -3,36 +3,38 @@ package dev.braid.engine.database;
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.read;
 import static dev.braid.engine.database.Sandbox.together;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.braid.core.Row;
+import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
-import java.time.Duration;
-import dev.braid.engine.error.EngineException;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
 import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.row.TableRow;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.time.Instant;
 import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.stream.LongStream;
 import java.util.Map;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.source.Page;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.braid.core.lineage.Partition;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.braid.core.Row;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.braid.engine.row.TableRow;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Timeout;
-import dev.braid.core.lineage.Topology;
-import dev.braid.engine.commit.Transaction;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Transfers between accounts, under splits and merges, against a reader that keeps a copy. */
 class ConcurrentModelTest {
   private static final int ACCOUNTS = 12;
@@ -62,17 +64,31 @@ class ConcurrentModelTest {
 
       assertThat(followed).isEqualTo(box.events(T));
       assertThat(box.replayed(T)).isEqualTo(box.rows(T));
-      assertThat(followed).extracting(PackedEvent::lsn).isEqualTo(LongStream.rangeClosed(1, 2L * acknowledged.get()).boxed().toList());
-      assertThat(followed.stream().map(PackedEvent::timestamp).distinct().toList()).isSorted().hasSize(acknowledged.get());
+      assertThat(followed)
+          .extracting(PackedEvent::lsn)
+          .isEqualTo(LongStream.rangeClosed(1, 2L * acknowledged.get()).boxed().toList());
+      assertThat(followed.stream().map(PackedEvent::timestamp).distinct().toList())
+          .isSorted()
+          .hasSize(acknowledged.get());
       for (List<PackedEvent> commit : Lists.partition(followed, 2)) {
-        assertThat(commit.stream().mapToLong(event -> balance(event.after()) - balance(event.before())).sum()).isZero();
+        assertThat(
+                commit.stream()
+                    .mapToLong(event -> balance(event.after()) - balance(event.before()))
+                    .sum())
+            .isZero();
       }
       Topology topology = new Topology(box.partitions(T));
       for (PackedEvent event : followed) {
         Partition partition = topology.find(event.partitionId());
-        String key = HexFormat.of().formatHex(box.table(T).keys().salted(box.keyOf(T, event.key().getLong("K"))));
-        assertThat(event.timestamp().toInstant()).isAfterOrEqualTo(partition.start()).isBefore(partition.isClosed() ? partition.end() : Instant.MAX);
-        assertThat(key).isGreaterThanOrEqualTo(partition.startKey()).isLessThan(partition.endKey().isEmpty() ? "g" : partition.endKey());
+        String key =
+            HexFormat.of()
+                .formatHex(box.table(T).keys().salted(box.keyOf(T, event.key().getLong("K"))));
+        assertThat(event.timestamp().toInstant())
+            .isAfterOrEqualTo(partition.start())
+            .isBefore(partition.isClosed() ? partition.end() : Instant.MAX);
+        assertThat(key)
+            .isGreaterThanOrEqualTo(partition.startKey())
+            .isLessThan(partition.endKey().isEmpty() ? "g" : partition.endKey());
       }
     }
   }
@@ -136,7 +152,11 @@ class ConcurrentModelTest {
         box.db.split(T, List.of(key));
         boundaries.add(key);
       }
-      assertThat(box.rows(T).stream().mapToLong(row -> Long.parseLong(row.substring(row.lastIndexOf(' ') + 1))).sum()).isZero();
+      assertThat(
+              box.rows(T).stream()
+                  .mapToLong(row -> Long.parseLong(row.substring(row.lastIndexOf(' ') + 1)))
+                  .sum())
+          .isZero();
     }
   }
 

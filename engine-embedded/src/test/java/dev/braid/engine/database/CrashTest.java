@@ -3,27 +3,28 @@ package dev.braid.engine.database;
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.U;
 import static dev.braid.engine.database.Sandbox.assertFails;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.time.Duration;
-import dev.braid.engine.error.EngineException;
-import dev.braid.core.time.Hlc;
-import java.io.IOException;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.lineage.Partition;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.error.EngineException;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class CrashTest {
@@ -56,7 +57,8 @@ class CrashTest {
         }
       } catch (EngineException e) {
         box.pass(Duration.ofHours(1));
-        System.out.println(e.sqlState() + " " + box.rows(U) + " " + box.events(U).size() + " " + commits);
+        System.out.println(
+            e.sqlState() + " " + box.rows(U) + " " + box.events(U).size() + " " + commits);
         System.out.println(commits + " " + box.db.resolved().value());
       }
     }
@@ -78,7 +80,13 @@ class CrashTest {
     List<String> command = new ArrayList<>(launcher);
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     // A killed JVM leaves its copy of RocksDB's library in the temporary directory.
-    command.addAll(List.of(java, "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + directory, "-cp", System.getProperty("java.class.path")));
+    command.addAll(
+        List.of(
+            java,
+            "-XX:TieredStopAtLevel=1",
+            "-Djava.io.tmpdir=" + directory,
+            "-cp",
+            System.getProperty("java.class.path")));
     command.addAll(List.of(Writer.class.getName(), data().toString(), "" + noteBytes));
     return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
   }
@@ -109,7 +117,8 @@ class CrashTest {
   @DisabledOnOs(OS.WINDOWS)
   void aWriteThatTheDiskRefusesChangesNothing() throws Exception {
     // 25 MB, which the write-ahead log reaches before its first flush.
-    Process writer = start(List.of("bash", "-c", "ulimit -f 25000 && exec \"$@\"", "bash"), 400_000);
+    Process writer =
+        start(List.of("bash", "-c", "ulimit -f 25000 && exec \"$@\"", "bash"), 400_000);
     try (BufferedReader output = writer.inputReader(UTF_8)) {
       List<String> lines = output.lines().toList();
       writer.waitFor();

@@ -2,22 +2,25 @@ package dev.braid.engine.database;
 
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.U;
-import static dev.braid.engine.database.Sandbox.column;
 import static dev.braid.engine.database.Sandbox.assertFails;
-import org.junit.jupiter.api.BeforeEach;
+import static dev.braid.engine.database.Sandbox.column;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.type.DataType;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.ColumnDefinition;
-import dev.braid.core.type.DataType;
+import dev.braid.engine.commit.Transaction;
 import java.util.List;
 import java.util.Map;
-import dev.braid.core.lineage.Partition;
 import java.util.Set;
-import dev.braid.core.schema.TableName;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.braid.engine.commit.Transaction;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class DefinitionsTest extends InSandbox {
-  private static final ColumnDefinition SEVEN = new ColumnDefinition("", "C", DataType.parse("INTEGER"), -1, false, false, 7);
+  private static final ColumnDefinition SEVEN =
+      new ColumnDefinition("", "C", DataType.parse("INTEGER"), -1, false, false, 7);
 
   private final Definitions ddl = db.definitions();
 
@@ -88,7 +91,10 @@ class DefinitionsTest extends InSandbox {
 
   @Test
   void notNullFailsTheWriteThatLeavesANewRowWithoutAValue() {
-    ddl.addColumns(T, List.of(new ColumnDefinition("", "C", DataType.parse("INTEGER"), -1, false, true, null)), false);
+    ddl.addColumns(
+        T,
+        List.of(new ColumnDefinition("", "C", DataType.parse("INTEGER"), -1, false, true, null)),
+        false);
     assertFails("23018", "T.K", () -> box.upsert(db.begin(), T, SKIP, "a", 1, 1));
     assertFails("23018", "T.C", () -> box.upsert(db.begin(), T, 1, "a"));
     box.put(1, "a", 1, 1);
@@ -109,8 +115,10 @@ class DefinitionsTest extends InSandbox {
     assertFails("42M03", "no table named U", () -> box.capture(U));
     assertFails("44A45", "already has", () -> box.capture(T));
     assertFails("42M03", "no CDC object", () -> ddl.dropCdc("T_CDC", U, false));
-    assertFails("42888", "primary key", () -> box.create(U, Map.of(), List.of(column("A", "VARCHAR"))));
-    assertFails("42892", "column A", () -> ddl.addColumns(T, List.of(column("A", "VARCHAR")), false));
+    assertFails(
+        "42888", "primary key", () -> box.create(U, Map.of(), List.of(column("A", "VARCHAR"))));
+    assertFails(
+        "42892", "column A", () -> ddl.addColumns(T, List.of(column("A", "VARCHAR")), false));
     assertFails("42817", "primary key", () -> dropColumn(0));
     assertFails("42Y80", "0 to 256", () -> box.create(U, Map.of("salt_buckets", "257")));
     assertThat(db.catalog().tables()).hasSize(1);
@@ -138,9 +146,13 @@ class DefinitionsTest extends InSandbox {
 
     List<Cdc> cdcs = box.table(T).cdcs();
     assertThat(box.changes()).containsExactly("1 b 2 > 1 c 3");
-    assertThat(cdcs.get(0).streamName()).isEqualTo("phoenix/cdc/stream/T/T_CDC/1893456000001/2030-01-01T00:00:00.001").isNotEqualTo(cdcs.get(1).streamName());
+    assertThat(cdcs.get(0).streamName())
+        .isEqualTo("phoenix/cdc/stream/T/T_CDC/1893456000001/2030-01-01T00:00:00.001")
+        .isNotEqualTo(cdcs.get(1).streamName());
     assertThat(box.table(T).lineage(cdcs.get(0))).isEqualTo(first);
-    assertThat(second).extracting(Partition::id).containsExactly(first.get(1).id(), first.get(2).id());
+    assertThat(second)
+        .extracting(Partition::id)
+        .containsExactly(first.get(1).id(), first.get(2).id());
     assertThat(second).flatExtracting(Partition::parents).isEmpty();
   }
 }

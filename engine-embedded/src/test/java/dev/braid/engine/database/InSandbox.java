@@ -1,7 +1,8 @@
 package dev.braid.engine.database;
 
-import org.junit.jupiter.api.AfterEach;
 import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+
 /** Gives each test a database in memory. */
 abstract class InSandbox {
   static final Optional<Object> SKIP = Optional.empty();

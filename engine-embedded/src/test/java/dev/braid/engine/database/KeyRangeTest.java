@@ -2,18 +2,20 @@ package dev.braid.engine.database;
 
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.key;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
 import dev.braid.engine.catalog.KeyFormat;
 import dev.braid.engine.catalog.KeyRange;
+import dev.braid.engine.commit.Transaction;
+import java.util.ArrayList;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.stream.Stream;
-import dev.braid.engine.commit.Transaction;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class KeyRangeTest extends InSandbox {
   private static final List<String> WORDS = List.of("\0", "a", "a\0", "a\1", "ab", "b", "é");
 
@@ -26,8 +28,12 @@ class KeyRangeTest extends InSandbox {
 
   @ParameterizedTest
   @CsvSource({"0,false,false", "0,true,false", "0,false,true", "3,false,false", "256,true,true"})
-  void scansGiveExactlyTheirRangesInKeyOrder(int buckets, boolean firstDescending, boolean secondDescending) {
-    box.create(T, Map.of("SALT_BUCKETS", "" + buckets), List.of(key("X", "VARCHAR", 0, firstDescending), key("Y", "VARCHAR", 1, secondDescending)));
+  void scansGiveExactlyTheirRangesInKeyOrder(
+      int buckets, boolean firstDescending, boolean secondDescending) {
+    box.create(
+        T,
+        Map.of("SALT_BUCKETS", "" + buckets),
+        List.of(key("X", "VARCHAR", 0, firstDescending), key("Y", "VARCHAR", 1, secondDescending)));
     Random random = new Random(buckets);
     Transaction mine = db.begin();
     List<Pair> all = new ArrayList<>();
@@ -45,12 +51,17 @@ class KeyRangeTest extends InSandbox {
     for (int round = 0; round < 40; round++) {
       KeyFormat.Bound low = bound(random);
       KeyFormat.Bound high = bound(random);
-      List<String> leading = ordered(firstDescending).stream().filter(unused -> random.nextBoolean()).toList();
-      assertScan(mine, List.of(keys.between(List.of(), low, high)), all.stream().filter(pair -> within(pair.first(), low, high)));
+      List<String> leading =
+          ordered(firstDescending).stream().filter(unused -> random.nextBoolean()).toList();
+      assertScan(
+          mine,
+          List.of(keys.between(List.of(), low, high)),
+          all.stream().filter(pair -> within(pair.first(), low, high)));
       assertScan(
           mine,
           leading.stream().map(first -> keys.between(List.of(first), low, high)).toList(),
-          all.stream().filter(pair -> leading.contains(pair.first()) && within(pair.second(), low, high)));
+          all.stream()
+              .filter(pair -> leading.contains(pair.first()) && within(pair.second(), low, high)));
     }
   }
 
@@ -65,7 +76,9 @@ class KeyRangeTest extends InSandbox {
   }
 
   private static KeyFormat.Bound bound(Random random) {
-    return random.nextInt(4) == 0 ? null : new KeyFormat.Bound(WORDS.get(random.nextInt(WORDS.size())), random.nextBoolean());
+    return random.nextInt(4) == 0
+        ? null
+        : new KeyFormat.Bound(WORDS.get(random.nextInt(WORDS.size())), random.nextBoolean());
   }
 
   private static boolean within(String value, KeyFormat.Bound low, KeyFormat.Bound high) {

@@ -1,40 +1,51 @@
 package dev.braid.engine.database;
 
-import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.IMAGES;
-import static dev.braid.engine.database.Sandbox.drain;
+import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.assertFails;
+import static dev.braid.engine.database.Sandbox.drain;
 import static dev.braid.engine.database.Sandbox.together;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.braid.core.Scope;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.type.DataType;
+import dev.braid.engine.catalog.ColumnDefinition;
+import dev.braid.engine.catalog.KeyRange;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeQuery;
-import java.time.Clock;
-import dev.braid.engine.catalog.ColumnDefinition;
-import java.util.concurrent.CountDownLatch;
-import dev.braid.core.type.DataType;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.braid.core.time.Hlc;
+import dev.braid.engine.commit.RowScan;
 import java.io.IOException;
-import dev.braid.engine.catalog.KeyRange;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.braid.core.event.PackedEvent;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.braid.engine.commit.RowScan;
-import dev.braid.core.Scope;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
-import dev.braid.engine.catalog.Table;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class OpeningTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "jdbc:braid:", "jdbc:braid:mem:", "jdbc:braid:disk:x", "jdbc:braid:file: ", "jdbc:braid:mem:x;a=b"})
+  @ValueSource(
+      strings = {
+        "",
+        "jdbc:braid:",
+        "jdbc:braid:mem:",
+        "jdbc:braid:disk:x",
+        "jdbc:braid:file: ",
+        "jdbc:braid:mem:x;a=b"
+      })
   void aBadUrlIsRefusedWithAdvice(String url) {
     assertFails("08001", "URL", () -> Database.open(url));
   }
@@ -49,7 +60,8 @@ class OpeningTest {
   @Test
   void someoneElsesDirectoryIsLeftAlone() throws IOException {
     Files.writeString(directory.resolve("notes.txt"), "mine");
-    assertFails("08004", "not a Braid database", () -> Database.open("jdbc:braid:file:" + directory));
+    assertFails(
+        "08004", "not a Braid database", () -> Database.open("jdbc:braid:file:" + directory));
     assertThat(directory.toFile().list()).containsExactly("notes.txt");
   }
 
@@ -108,13 +120,17 @@ class OpeningTest {
       Table table = box.table(T);
       CdcReader reader = box.reader(T);
       RowScan forgotten = box.db.begin().scan(table, List.of(KeyRange.ALL), false);
-      List<Runnable> loops = List.of(() -> box.put(1, "b", 1), () -> box.rows(T), () -> drain(reader.scan(ChangeQuery.ALL, IMAGES)::next));
+      List<Runnable> loops =
+          List.of(
+              () -> box.put(1, "b", 1),
+              () -> box.rows(T),
+              () -> drain(reader.scan(ChangeQuery.ALL, IMAGES)::next));
       CountDownLatch running = new CountDownLatch(loops.size());
       together(
           loops.size() + 1,
           number -> {
             if (number == loops.size()) {
-              com.google.common.util.concurrent.Uninterruptibles.awaitUninterruptibly(running);
+              Uninterruptibles.awaitUninterruptibly(running);
               box.close();
               return;
             }
@@ -137,7 +153,14 @@ class OpeningTest {
   void everythingSurvivesARestart() {
     try (Sandbox box = new Sandbox(directory)) {
       box.create(T, Map.of("SALT_BUCKETS", "2", "NOTE", "kept"));
-      box.db.definitions().addColumns(T, List.of(new ColumnDefinition("F", "C", DataType.parse("DECIMAL(5,2)"), -1, false, true, 7)), false);
+      box.db
+          .definitions()
+          .addColumns(
+              T,
+              List.of(
+                  new ColumnDefinition(
+                      "F", "C", DataType.parse("DECIMAL(5,2)"), -1, false, true, 7)),
+              false);
       box.db.definitions().dropCdc("T_CDC", T, false);
       box.db.definitions().createCdc("C", T, Set.of(Scope.POST), Map.of("X", "y"), false);
       box.put(1, "a", 2);
@@ -147,7 +170,14 @@ class OpeningTest {
       Supplier<List<Object>> everything =
           () -> {
             Table table = box.table(T);
-            return List.of(table.history().versions(), table.properties().all(), table.cdcs(), box.partitions(T), box.rows(T), box.changes(), box.db.holds(table.cdc()));
+            return List.of(
+                table.history().versions(),
+                table.properties().all(),
+                table.cdcs(),
+                box.partitions(T),
+                box.rows(T),
+                box.changes(),
+                box.db.holds(table.cdc()));
           };
       List<Object> before = everything.get();
 
@@ -176,7 +206,9 @@ class OpeningTest {
       box.put(1, "c", 3);
 
       List<Hlc> times = box.events(T).stream().map(PackedEvent::timestamp).toList();
-      assertThat(List.of(times.get(0), promised, times.get(1), times.get(2))).isSorted().doesNotHaveDuplicates();
+      assertThat(List.of(times.get(0), promised, times.get(1), times.get(2)))
+          .isSorted()
+          .doesNotHaveDuplicates();
       assertThat(box.db.resolved()).isGreaterThanOrEqualTo(times.get(2));
     }
   }

@@ -2,32 +2,34 @@ package dev.braid.engine.database;
 
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.read;
-import java.util.ArrayList;
-import dev.braid.engine.catalog.Cdc;
-import dev.braid.core.ChangesExpiredException;
-import java.util.concurrent.CompletableFuture;
-import dev.braid.core.lineage.Cursor;
-import java.time.Duration;
-import dev.braid.engine.changelog.Eviction;
-import dev.braid.core.source.Feed;
-import java.util.HashMap;
-import dev.braid.core.time.Hlc;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.lineage.Partition;
-import java.nio.file.Path;
-import dev.braid.core.source.Read;
-import java.sql.SQLException;
-import dev.braid.engine.catalog.TableProperties;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Iterables;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.TableProperties;
+import dev.braid.engine.changelog.Eviction;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class RetentionTest extends InSandbox {
   private static final Cursor START = Cursor.after(Hlc.MIN);
 
@@ -97,13 +99,18 @@ class RetentionTest extends InSandbox {
     String left = box.openPartitions().get(0).id();
     String right = box.openPartitions().get(1).id();
     box.commit(transaction -> List.of(1, 2).forEach(key -> box.upsert(transaction, T, key)));
-    List<Cursor> gone = box.events(T).stream().map(event -> Cursor.at(event.timestamp(), event.lsn())).toList();
+    List<Cursor> gone =
+        box.events(T).stream().map(event -> Cursor.at(event.timestamp(), event.lsn())).toList();
     after(8);
     box.put(3);
     box.put(13);
     Feed feed = box.feed(T);
 
-    for (Read read : List.of(read(START, 1000, Partition.ALL), read(START, 1000, left, right), read(gone.get(0), 1000, left))) {
+    for (Read read :
+        List.of(
+            read(START, 1000, Partition.ALL),
+            read(START, 1000, left, right),
+            read(gone.get(0), 1000, left))) {
       assertThatThrownBy(() -> feed.read(read)).isInstanceOf(ChangesExpiredException.class);
     }
     assertThat(feed.read(read(START, 1000, right)).events()).hasSize(1);
@@ -119,7 +126,9 @@ class RetentionTest extends InSandbox {
       List<PackedEvent> all = new ArrayList<>();
       for (int round = 0; round < 2; round++) {
         for (int commit = 0; commit < 60; commit++) {
-          disk.commit(transaction -> IntStream.range(0, 100).forEach(key -> disk.upsert(transaction, T, key)));
+          disk.commit(
+              transaction ->
+                  IntStream.range(0, 100).forEach(key -> disk.upsert(transaction, T, key)));
         }
         all.addAll(disk.events(T));
         disk.pass(Duration.ofDays(8));
@@ -128,9 +137,15 @@ class RetentionTest extends InSandbox {
       }
 
       Map<String, Eviction> expected = new HashMap<>();
-      all.forEach(event -> expected.merge(event.partitionId(), new Eviction(event.timestamp(), event.lsn(), 1), (old, last) -> new Eviction(last.timestamp(), last.lsn(), old.count() + 1)));
+      all.forEach(
+          event ->
+              expected.merge(
+                  event.partitionId(),
+                  new Eviction(event.timestamp(), event.lsn(), 1),
+                  (old, last) -> new Eviction(last.timestamp(), last.lsn(), old.count() + 1)));
       assertThat(disk.reader(T).evictions()).isEqualTo(expected);
-      assertThat(disk.reader(T).state().evicted()).isEqualTo(new Eviction(Iterables.getLast(all).timestamp(), 12_000, 12_000));
+      assertThat(disk.reader(T).state().evicted())
+          .isEqualTo(new Eviction(Iterables.getLast(all).timestamp(), 12_000, 12_000));
     }
   }
 
@@ -154,7 +169,8 @@ class RetentionTest extends InSandbox {
       long next = from.sequence() == Cursor.COMPLETE ? 1 : from.sequence() + 1;
       try {
         List<PackedEvent> events = feed.read(read(from, 1 << 20, Partition.ALL)).events();
-        assertThat(events.stream().map(PackedEvent::lsn).toList()).isEqualTo(LongStream.range(next, next + events.size()).boxed().toList());
+        assertThat(events.stream().map(PackedEvent::lsn).toList())
+            .isEqualTo(LongStream.range(next, next + events.size()).boxed().toList());
       } catch (ChangesExpiredException e) {
         assertThat(box.reader(T).state().evicted().lsn()).isGreaterThanOrEqualTo(next);
       }

@@ -1,68 +1,76 @@
 package dev.braid.engine.database;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.BitSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Maps;
+import dev.braid.core.Row;
+import dev.braid.core.Scope;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.ChangeSource;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.type.DataType;
+import dev.braid.engine.catalog.ColumnDefinition;
+import dev.braid.engine.catalog.KeyRange;
+import dev.braid.engine.catalog.Table;
+import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.ChangeScan;
-import dev.braid.core.source.ChangeSource;
-import java.time.Clock;
-import java.util.stream.Collectors;
-import dev.braid.core.schema.Column;
-import dev.braid.engine.catalog.ColumnDefinition;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.braid.core.lineage.Cursor;
-import dev.braid.core.type.DataType;
-import java.time.Duration;
-import dev.braid.engine.source.EmbeddedSourceProvider;
+import dev.braid.engine.commit.RowScan;
+import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.EngineException;
-import java.util.EnumSet;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.braid.core.source.Feed;
-import dev.braid.core.time.Hlc;
+import dev.braid.engine.row.TableRow;
+import dev.braid.engine.source.EmbeddedSourceProvider;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.braid.engine.catalog.KeyRange;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Objects;
 import java.util.Optional;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.lineage.Partition;
-import java.nio.file.Path;
-import dev.braid.core.source.Read;
-import dev.braid.core.Row;
-import dev.braid.engine.commit.RowScan;
-import java.sql.SQLException;
-import dev.braid.core.Scope;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.catalog.TableDefinition;
-import dev.braid.core.schema.TableName;
-import dev.braid.engine.row.TableRow;
-import dev.braid.core.lineage.Topology;
-import dev.braid.engine.commit.Transaction;
 import java.util.TreeMap;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A database with a clock that tests move, and short ways to work with tables (K BIGINT, A VARCHAR, B BIGINT). */
+/**
+ * A database with a clock that tests move, and short ways to work with tables (K BIGINT, A VARCHAR,
+ * B BIGINT).
+ */
 final class Sandbox implements AutoCloseable {
   static final TableName T = new TableName("", "T");
   static final TableName U = new TableName("", "U");
   static final Set<Scope> IMAGES = EnumSet.allOf(Scope.class);
   private static final AtomicInteger NAMES = new AtomicInteger();
 
-  private final AtomicLong millis = new AtomicLong(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
-  private final Clock clock = ((java.time.InstantSource) () -> Instant.ofEpochMilli(millis.get())).withZone(ZoneOffset.UTC);
+  private final AtomicLong millis =
+      new AtomicLong(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
+  private final Clock clock =
+      ((InstantSource) () -> Instant.ofEpochMilli(millis.get())).withZone(ZoneOffset.UTC);
   final String url;
   Database db;
   private ChangeSource source;
@@ -109,7 +117,10 @@ final class Sandbox implements AutoCloseable {
 
   /** Creates a table with a CDC object. */
   void create(TableName name, Map<String, String> properties) {
-    create(name, properties, List.of(key("K", "BIGINT", 0, false), column("A", "VARCHAR"), column("B", "BIGINT")));
+    create(
+        name,
+        properties,
+        List.of(key("K", "BIGINT", 0, false), column("A", "VARCHAR"), column("B", "BIGINT")));
     capture(name);
   }
 
@@ -159,10 +170,13 @@ final class Sandbox implements AutoCloseable {
   }
 
   /** The rows as text such as "1 a null". */
-  List<String> rows(Transaction transaction, TableName name, List<KeyRange> ranges, boolean reverse) {
+  List<String> rows(
+      Transaction transaction, TableName name, List<KeyRange> ranges, boolean reverse) {
     Table table = table(name);
     try (RowScan scan = transaction.scan(table, ranges, reverse)) {
-      return drain(scan::next).stream().map(row -> text(table.schema().columns().size(), row::get)).toList();
+      return drain(scan::next).stream()
+          .map(row -> text(table.schema().columns().size(), row::get))
+          .toList();
     }
   }
 
@@ -202,7 +216,8 @@ final class Sandbox implements AutoCloseable {
   }
 
   static Read read(Cursor after, int maxBytes, String... partitions) {
-    return new Read(Maps.toMap(List.of(partitions), Partition::unbounded), after, Hlc.MAX, maxBytes);
+    return new Read(
+        Maps.toMap(List.of(partitions), Partition::unbounded), after, Hlc.MAX, maxBytes);
   }
 
   List<Partition> partitions(TableName name) {
@@ -227,7 +242,10 @@ final class Sandbox implements AutoCloseable {
   }
 
   private static String text(int columns, IntFunction<Object> value) {
-    return IntStream.range(0, columns).mapToObj(value).map(String::valueOf).collect(Collectors.joining(" "));
+    return IntStream.range(0, columns)
+        .mapToObj(value)
+        .map(String::valueOf)
+        .collect(Collectors.joining(" "));
   }
 
   static <V> List<V> drain(Supplier<V> next) {
@@ -253,15 +271,19 @@ final class Sandbox implements AutoCloseable {
   static void assertFails(String sqlState, String message, Runnable work) {
     assertThatThrownBy(work::run)
         .hasMessageContaining(message)
-        .isInstanceOfSatisfying(EngineException.class, failure -> assertThat(failure.sqlState()).isEqualTo(sqlState));
+        .isInstanceOfSatisfying(
+            EngineException.class, failure -> assertThat(failure.sqlState()).isEqualTo(sqlState));
   }
 
   /** Runs numbered tasks side by side, and throws what any of them threw. */
-  static void together(int count, java.util.function.IntConsumer task) {
+  static void together(int count, IntConsumer task) {
     ExecutorService threads = Executors.newFixedThreadPool(count);
     try {
       CompletableFuture.allOf(
-              IntStream.range(0, count).mapToObj(number -> CompletableFuture.runAsync(() -> task.accept(number), threads)).toArray(CompletableFuture[]::new))
+              IntStream.range(0, count)
+                  .mapToObj(
+                      number -> CompletableFuture.runAsync(() -> task.accept(number), threads))
+                  .toArray(CompletableFuture[]::new))
           .join();
     } finally {
       threads.shutdown();

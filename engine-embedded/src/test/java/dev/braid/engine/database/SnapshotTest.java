@@ -1,31 +1,33 @@
 package dev.braid.engine.database;
 
-import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.IMAGES;
-import static dev.braid.engine.database.Sandbox.key;
-import static dev.braid.engine.database.Sandbox.column;
-import static dev.braid.engine.database.Sandbox.read;
-import static dev.braid.engine.database.Sandbox.drain;
-import static dev.braid.engine.database.Sandbox.assertFails;
+import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.after;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
+import static dev.braid.engine.database.Sandbox.assertFails;
+import static dev.braid.engine.database.Sandbox.column;
+import static dev.braid.engine.database.Sandbox.drain;
+import static dev.braid.engine.database.Sandbox.key;
+import static dev.braid.engine.database.Sandbox.read;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.braid.core.Origin;
 import dev.braid.core.lineage.Cursor;
-import java.time.Duration;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.source.Page;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.changelog.SnapshotScan;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.braid.core.Origin;
-import dev.braid.core.source.Page;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.braid.core.lineage.Partition;
-import java.nio.file.Path;
 import java.util.Random;
-import java.sql.SQLException;
-import dev.braid.engine.changelog.SnapshotScan;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SnapshotTest extends InSandbox {
   private List<String> snapshot(Hlc asOf, String cursor) {
     try (SnapshotScan scan = box.reader(T).snapshot(asOf, cursor, IMAGES)) {
@@ -35,11 +37,16 @@ class SnapshotTest extends InSandbox {
 
   @ParameterizedTest
   @CsvSource({"1,0", "2,0", "3,4"})
-  void eachRowComesOnceAsItWasWhateverHappensBetweenPages(int seed, int buckets, @TempDir Path directory) throws SQLException {
+  void eachRowComesOnceAsItWasWhateverHappensBetweenPages(
+      int seed, int buckets, @TempDir Path directory) throws SQLException {
     Random random = new Random(seed);
     try (Sandbox disk = new Sandbox(directory)) {
       disk.create(T, Map.of("SALT_BUCKETS", "" + buckets));
-      disk.commit(transaction -> random.ints(300, 0, 300).forEach(key -> disk.upsert(transaction, T, key, "then", key)));
+      disk.commit(
+          transaction ->
+              random
+                  .ints(300, 0, 300)
+                  .forEach(key -> disk.upsert(transaction, T, key, "then", key)));
       List<String> expected = disk.rows(T);
       Cursor cursor = Cursor.after(disk.feed(T).now());
 
@@ -59,7 +66,8 @@ class SnapshotTest extends InSandbox {
   }
 
   private static void disturb(Sandbox box, Random random, int round) {
-    box.commit(transaction -> random.ints(4, 0, 300).forEach(key -> box.upsert(transaction, T, key, "1")));
+    box.commit(
+        transaction -> random.ints(4, 0, 300).forEach(key -> box.upsert(transaction, T, key, "1")));
     box.delete(random.nextInt(300));
     switch (round) {
       case 3 -> box.db.split(T, List.of(150));

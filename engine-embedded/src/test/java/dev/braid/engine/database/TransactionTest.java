@@ -2,26 +2,28 @@ package dev.braid.engine.database;
 
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.U;
-import static dev.braid.engine.database.Sandbox.key;
+import static dev.braid.engine.database.Sandbox.assertFails;
 import static dev.braid.engine.database.Sandbox.column;
 import static dev.braid.engine.database.Sandbox.drain;
-import static dev.braid.engine.database.Sandbox.assertFails;
+import static dev.braid.engine.database.Sandbox.key;
 import static dev.braid.engine.database.Sandbox.together;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.braid.core.event.PackedEvent;
 import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Limits;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.braid.core.event.PackedEvent;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.braid.engine.commit.RowScan;
-import org.junit.jupiter.api.Test;
 import dev.braid.engine.commit.Transaction;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TransactionTest extends InSandbox {
   @BeforeEach
   void createTable() {
@@ -91,7 +93,19 @@ class TransactionTest extends InSandbox {
   }
 
   @ParameterizedTest
-  @CsvSource({"get,update", "get,delete", "get,insert", "scan,update", "scan,delete", "scan,insert", "open,update", "open,delete", "open,insert", "many,update", "many,delete"})
+  @CsvSource({
+    "get,update",
+    "get,delete",
+    "get,insert",
+    "scan,update",
+    "scan,delete",
+    "scan,insert",
+    "open,update",
+    "open,delete",
+    "open,insert",
+    "many,update",
+    "many,delete"
+  })
   void aWriteAfterAStaleReadFailsTheWholeCommit(String read, String change) {
     box.put(1, "a", 1);
     box.put(3, "c", 3);
@@ -143,10 +157,14 @@ class TransactionTest extends InSandbox {
   @Test
   void aDeleteThatIsNoLongerRememberedStillConflicts() {
     int rows = 70_000;
-    box.commit(transaction -> IntStream.range(0, rows).forEach(key -> box.upsert(transaction, T, key)));
+    box.commit(
+        transaction -> IntStream.range(0, rows).forEach(key -> box.upsert(transaction, T, key)));
     Transaction mine = db.begin();
     box.get(mine, 0);
-    box.commit(transaction -> IntStream.range(0, rows).forEach(key -> transaction.delete(box.table(T), box.keyOf(T, key))));
+    box.commit(
+        transaction ->
+            IntStream.range(0, rows)
+                .forEach(key -> transaction.delete(box.table(T), box.keyOf(T, key))));
     box.upsert(mine, T, 0, "mine");
 
     assertFails("40001", "changed", mine::commit);
@@ -211,12 +229,18 @@ class TransactionTest extends InSandbox {
 
   @Test
   void oversizedKeysAndRowsAreRefusedByName() {
-    box.create(U, Map.of(), List.of(key("K", "VARCHAR", 0, false), column("A", "VARCHAR"), column("B", "VARCHAR")));
+    box.create(
+        U,
+        Map.of(),
+        List.of(key("K", "VARCHAR", 0, false), column("A", "VARCHAR"), column("B", "VARCHAR")));
     String half = "x".repeat(Limits.ROW_BYTES / 2);
     assertFails("54000", "bytes of a key", () -> box.upsert(db.begin(), U, half));
     assertFails("54000", "bytes of a row", () -> box.upsert(db.begin(), U, "k", half, half));
 
     box.commit(transaction -> box.upsert(transaction, U, "k", half));
-    assertFails("54000", "bytes of a row", () -> box.commit(transaction -> box.upsert(transaction, U, "k", SKIP, half)));
+    assertFails(
+        "54000",
+        "bytes of a row",
+        () -> box.commit(transaction -> box.upsert(transaction, U, "k", SKIP, half)));
   }
 }
