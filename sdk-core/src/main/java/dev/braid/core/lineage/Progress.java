@@ -110,6 +110,7 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
     out.putText(cursor.state());
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private static Cursor readCursor(ByteCursor in) {
     return new Cursor(
         new Hlc(in.varint()), in.varint(), Cursor.Phase.values()[in.unsignedByte()], in.text());

@@ -94,7 +94,7 @@ public final class Topology {
   }
 
   /** Whether no parent is still to be published. Phoenix lists those of a merge one by one. */
-  boolean hasAllParents(Partition child) {
+  public boolean hasAllParents(Partition child) {
     List<Partition> listed =
         child.parents().stream().map(partitions::get).filter(Objects::nonNull).toList();
     return listed.isEmpty() || listed.size() < child.parents().size() || child.isCoveredBy(listed);

@@ -55,10 +55,14 @@ public final class LineageWatch {
   public @Nullable Topology topologyFor(Progress progress) {
     boolean known = true;
     for (Map.Entry<String, Cursor> entry : progress.cursors().entrySet()) {
-      known &= partition(entry.getKey()) != null;
-      if (entry.getValue().isDrained()
-          && topology != null
-          && !topology.hasAllChildren(entry.getKey())) {
+      Partition partition = partition(entry.getKey());
+      if (partition == null || topology == null) {
+        known = false;
+      } else if (!topology.hasAllParents(partition)) {
+        // Whoever started it saw all its parents, so this copy is from the middle of a merge.
+        known = false;
+        refresh();
+      } else if (entry.getValue().isDrained() && !topology.hasAllChildren(partition.id())) {
         refresh();
       }
     }
