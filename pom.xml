@@ -12,6 +12,8 @@
     <module>engine-embedded</module>
     <module>sdk-reactor</module>
     <module>server</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -1,0 +1,17 @@
+package dev.braid.reactor;
+
+import dev.braid.core.BraidException;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class InProcessSourceTest extends EngineContract {
+  @Override
+  protected Braid connect(TestDatabase database) {
+    return Braid.connect(database.url);
+  }
+
+  @Test
+  void aWrongUrlSaysWhatIsUnderstood() {
+    assertThatThrownBy(() -> Braid.connect("jdbc:braid:disk:x")).isInstanceOf(BraidException.class).hasMessageContaining("jdbc:braid:file:");
+    assertThatThrownBy(() -> Braid.connect("orders")).isInstanceOf(BraidException.class).hasMessageContaining("jdbc:");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.braid.reactor;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import javax.sql.DataSource;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import static com.google.common.base.Preconditions.checkState;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** A PostgreSQL server of this test's own, on loopback. */
+public final class Postgres implements AutoCloseable {
+  private final Path programs;
+  private final Path home;
+  private final int port;
+
+  private Postgres(Path programs) throws IOException {
+    this.programs = programs;
+    home = Files.createTempDirectory("braid-postgres");
+    Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+  }
+
+  /** Skips the test if PostgreSQL is not installed, or fails it if {@code CI} is set. */
+  public static Postgres start() throws IOException, InterruptedException {
+    File[] debian = Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
+    Optional<Path> programs =
+        Stream.concat(Arrays.stream(debian).map(version -> version.toPath().resolve("bin")), Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
+            .filter(directory -> Files.isExecutable(directory.resolve("initdb")))
+            .findFirst();
+    checkState(programs.isPresent() || System.getenv("CI") == null, "PostgreSQL (initdb) is not installed.");
+    assumeTrue(programs.isPresent(), "PostgreSQL (initdb) is not installed.");
+    Postgres server = new Postgres(programs.get());
+    server.run("initdb", "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C");
+    server.run("pg_ctl", "start", "--wait", "--log=" + server.home.resolve("log"), "-o", "-h 127.0.0.1 -k '' -p " + server.port);
+    return server;
+  }
+
+  public DataSource dataSource(String user) {
+    PGSimpleDataSource dataSource = new PGSimpleDataSource();
+    dataSource.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + user);
+    return dataSource;
+  }
+
+  private void run(String program, String... arguments) throws IOException, InterruptedException {
+    // PostgreSQL refuses to run as root.
+    List<String> command = new ArrayList<>(System.getProperty("user.name").equals("root") ? List.of("runuser", "-u", "nobody", "--") : List.of());
+    command.addAll(List.of(programs.resolve(program).toString(), "-D", home.resolve("data").toString()));
+    command.addAll(List.of(arguments));
+    Path output = home.resolve("output");
+    Process process = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+    checkState(process.waitFor() == 0, "%s failed: %s", program, Files.readString(output));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      run("pg_ctl", "stop", "--wait", "--mode=immediate");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    MoreFiles.deleteRecursively(home, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}

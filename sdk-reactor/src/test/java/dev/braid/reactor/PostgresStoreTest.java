@@ -1,0 +1,39 @@
+package dev.braid.reactor;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import dev.braid.core.BraidException;
+import dev.braid.core.checkpoint.CheckpointStore;
+import reactor.core.publisher.Mono;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class PostgresStoreTest extends StoreContract {
+  private static Postgres postgres;
+
+  @BeforeAll
+  static void start() throws Exception {
+    postgres = Postgres.start();
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    if (postgres != null) {
+      postgres.close();
+    }
+  }
+
+  @Override
+  protected CheckpointStore store(TestDatabase database) {
+    return CheckpointStore.jdbc(postgres.dataSource("postgres"));
+  }
+
+  @Test
+  void aRefusedLoginFailsTheStart() {
+    try (TestDatabase db = new TestDatabase();
+        Braid braid = Braid.connect(db.url)) {
+      ConsumerGroup group = braid.stream("orders_cdc").group("g").checkpoints(CheckpointStore.jdbc(postgres.dataSource("nobody")));
+
+      assertThatThrownBy(() -> group.process(event -> Mono.empty()).run().block(TestDatabase.PATIENCE)).isInstanceOf(BraidException.class).hasMessageContaining("nobody");
+    }
+  }
+}
