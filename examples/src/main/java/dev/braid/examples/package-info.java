@@ -1,0 +1,5 @@
+/** Small programs that use Braid. */
+@NullMarked
+package dev.braid.examples;
+
+import org.jspecify.annotations.NullMarked;
