@@ -183,7 +183,7 @@ public final class ChangeStream {
   public Flux<GroupInfo> groups(CheckpointStore store) {
     return client
         .once(
-            () -> new Groups(store, selection.open(client.source()), new SplittableRandom()).list())
+            () -> new Groups(store, selection.open(client.source()), client.random()).list())
         .flatMapIterable(groups -> groups);
   }
 

@@ -1,5 +1,7 @@
 package dev.braid.reactor;
 
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
@@ -38,6 +40,10 @@ final class Client {
 
   private final ChangeSource source;
   private final Set<User> users = ConcurrentHashMap.newKeySet();
+  
+  /** Seeded here, as the system's source of entropy is a file that an event loop must not read. */
+  private final SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
+
   private final AtomicBoolean closed = new AtomicBoolean();
 
   Client(ChangeSource source) {
@@ -73,6 +79,11 @@ final class Client {
   static BraidException closedFailure() {
     return new BraidException(
         "This Braid was closed. Keep it open for as long as its streams are read.");
+  }
+
+  /** A generator for one thread at a time, which no other process's resembles. */
+  synchronized SplittableRandom random() {
+    return random.split();
   }
 
   ChangeSource source() {

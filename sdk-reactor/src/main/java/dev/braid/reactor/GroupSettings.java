@@ -86,6 +86,6 @@ final class GroupSettings {
   }
 
   Groups groups(List<Feed> feeds) {
-    return new Groups(store(), feeds, new SecureRandom());
+    return new Groups(store(), feeds, client.random());
   }
 }

@@ -49,10 +49,7 @@ final class GroupWorker<T> implements Worker, Client.User {
   private final GroupSettings settings;
   private final Kind<T> kind;
   private final Function<? super T, ? extends Publisher<?>> handler;
-  private final String id =
-      ProcessHandle.current().pid()
-          + "-"
-          + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+  private final String id;
   private final Calls sourceCalls;
   private final Calls storeCalls;
   private final Disposable.Swap opener = Disposables.swap();
@@ -68,6 +65,7 @@ final class GroupWorker<T> implements Worker, Client.User {
     this.settings = settings;
     this.kind = kind;
     this.handler = handler;
+ id = ProcessHandle.current().pid() + "-" + HexFormat.of().toHexDigits(settings.client.random().nextLong());
     sourceCalls =
         new Calls(
             "group " + settings.name + " on " + settings.selection.describe(),
@@ -117,7 +115,7 @@ final class GroupWorker<T> implements Worker, Client.User {
             settings.policy(),
             opened.reading,
             Client::now,
-            new SplittableRandom(new SecureRandom().nextLong()));
+            settings.client.random());
     Loop loop = new Loop(member, sourceCalls, storeCalls, mayBlock -> afterPoll());
     synchronized (this) {
       if (ending.get()) {
