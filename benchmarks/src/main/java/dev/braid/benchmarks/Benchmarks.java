@@ -1,16 +1,17 @@
 package dev.braid.benchmarks;
 
-import java.util.Collection;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 
 /** Runs each benchmark in a JVM of its own, with its own heap limit and a new database on disk. */
 public final class Benchmarks {
@@ -20,8 +21,10 @@ public final class Benchmarks {
 
   /** The stages share a database, and only the last has the heap limit. */
   private record Benchmark(String heap, List<Body> stages) {
- Benchmark(String heap, Body... stages) { this(heap, List.of(stages)); }
-}
+    Benchmark(String heap, Body... stages) {
+      this(heap, List.of(stages));
+    }
+  }
 
   private static final Map<String, Benchmark> ALL =
       ImmutableMap.of(
@@ -33,13 +36,18 @@ public final class Benchmarks {
           "handover", new Benchmark("1g", Live::handover),
           "first-event", new Benchmark("1g", Live::firstEvent),
           "long-stream", new Benchmark("256m", SmallHeap::longStream),
-          "large-transaction", new Benchmark("128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction));
+          "large-transaction",
+              new Benchmark(
+                  "128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction));
 
   private Benchmarks() {}
 
   public static void main(String[] arguments) throws Exception {
     if (arguments.length == 4 && arguments[0].equals("--stage")) {
-      requireNonNull(ALL.get(arguments[1])).stages.get(Integer.parseInt(arguments[2])).run(arguments[3]);
+      requireNonNull(ALL.get(arguments[1]))
+          .stages
+          .get(Integer.parseInt(arguments[2]))
+          .run(arguments[3]);
       return;
     }
     Collection<String> names = arguments.length == 0 ? ALL.keySet() : List.of(arguments);
@@ -53,14 +61,23 @@ public final class Benchmarks {
     }
   }
 
-  private static void fork(String name, Benchmark benchmark) throws IOException, InterruptedException {
+  private static void fork(String name, Benchmark benchmark)
+      throws IOException, InterruptedException {
     Path directory = Files.createTempDirectory("braid-benchmark");
     try {
       for (int stage = 0; stage < benchmark.stages.size(); stage++) {
         String heap = stage == benchmark.stages.size() - 1 ? benchmark.heap : "2g";
         Process process =
-            new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx" + heap, "-cp", System.getProperty("java.class.path"),
-                    Benchmarks.class.getName(), "--stage", name, String.valueOf(stage), "jdbc:braid:file:" + directory.resolve("data"))
+            new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-Xmx" + heap,
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    Benchmarks.class.getName(),
+                    "--stage",
+                    name,
+                    String.valueOf(stage),
+                    "jdbc:braid:file:" + directory.resolve("data"))
                 .inheritIO()
                 .start();
         checkState(process.waitFor() == 0, "The benchmark %s failed.", name);

@@ -1,16 +1,16 @@
 package dev.braid.benchmarks;
 
-import dev.braid.reactor.Braid;
-import java.util.concurrent.Callable;
-import dev.braid.reactor.ChangeStream;
-import dev.braid.reactor.ConsumerGroup;
-import java.util.function.Function;
 import com.google.common.collect.ImmutableMap;
-import java.util.List;
-import reactor.core.publisher.Mono;
-import java.util.UUID;
 import dev.braid.benchmarks.Orders.Tally;
 import dev.braid.engine.jdbc.BraidDataSource;
+import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
+import dev.braid.reactor.ConsumerGroup;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
 
 /** Reads a million changes that are already there, binding each row to a record. */
 final class CatchUp {
@@ -24,12 +24,31 @@ final class CatchUp {
         Braid throughSql = Braid.connect(new BraidDataSource(url))) {
       orders.write(EVENTS);
       ChangeStream stream = inProcess.stream(orders.stream).untilNow();
-      Report.compare("events/s", ImmutableMap.of(
-          "`events()`", rate(orders, tally -> events(stream, tally)),
-          "`process()` with checkpoints", rate(orders, tally -> process(stream, tally)),
-          "`processBatches()` with checkpoints", rate(orders, tally -> group(stream).processBatches(batch -> Mono.fromRunnable(() -> batch.forEach(tally::add))).run()),
-          "`transactions()`", rate(orders, tally -> stream.transactions().doOnNext(transaction -> transaction.changes().forEach(tally::add)).then()),
-          "`events()` through SQL", rate(orders, tally -> events(throughSql.stream(orders.stream).untilNow(), tally))));
+      Report.compare(
+          "events/s",
+          ImmutableMap.of(
+              "`events()`", rate(orders, tally -> events(stream, tally)),
+              "`process()` with checkpoints", rate(orders, tally -> process(stream, tally)),
+              "`processBatches()` with checkpoints",
+                  rate(
+                      orders,
+                      tally ->
+                          group(stream)
+                              .processBatches(
+                                  batch -> Mono.fromRunnable(() -> batch.forEach(tally::add)))
+                              .run()),
+              "`transactions()`",
+                  rate(
+                      orders,
+                      tally ->
+                          stream
+                              .transactions()
+                              .doOnNext(transaction -> transaction.changes().forEach(tally::add))
+                              .then()),
+              "`events()` through SQL",
+                  rate(
+                      orders,
+                      tally -> events(throughSql.stream(orders.stream).untilNow(), tally))));
     }
   }
 
@@ -39,9 +58,13 @@ final class CatchUp {
           Braid braid = Braid.connect(url)) {
         orders.write(EVENTS);
         ChangeStream stream = braid.stream(orders.stream).untilNow();
-        Report.compare("events/s", ImmutableMap.of(
-            "`events()`, " + partitions + " partitions", rate(orders, tally -> events(stream, tally)),
-            "`process()`, " + partitions + " partitions", rate(orders, tally -> process(stream, tally))));
+        Report.compare(
+            "events/s",
+            ImmutableMap.of(
+                "`events()`, " + partitions + " partitions",
+                    rate(orders, tally -> events(stream, tally)),
+                "`process()`, " + partitions + " partitions",
+                    rate(orders, tally -> process(stream, tally))));
       }
     }
   }

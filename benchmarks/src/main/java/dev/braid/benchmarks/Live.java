@@ -1,35 +1,36 @@
 package dev.braid.benchmarks;
-import com.sun.management.OperatingSystemMXBean;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.braid.reactor.Braid;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.braid.core.ChangeEvent;
-import dev.braid.reactor.ChangeStream;
-import java.util.function.Consumer;
-import dev.braid.reactor.ConsumerGroup;
-import java.util.concurrent.CountDownLatch;
-import reactor.core.Disposable;
-import reactor.core.Disposables;
-import java.time.Duration;
-import reactor.core.publisher.Flux;
-import java.util.function.Function;
-import com.google.common.collect.ImmutableMap;
-import java.util.List;
-import java.util.Map;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import dev.braid.core.Start;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-import dev.braid.reactor.Worker;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.sun.management.OperatingSystemMXBean;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Start;
+import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
+import dev.braid.reactor.ConsumerGroup;
+import dev.braid.reactor.Worker;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** What a consumer that has caught up waits for, and what it costs. */
 final class Live {
@@ -44,24 +45,46 @@ final class Live {
     try (Orders orders = new Orders(url, "orders", true, PARTITIONS);
         Braid braid = Braid.connect(url)) {
       ChangeStream stream = braid.stream(orders.stream).from(Start.now());
-      Report.compare("ms", ImmutableMap.of(
-          "commit alone, p99", () -> p99(orders, null),
-          "commit to `events()`, p99", () -> p99(orders, sink -> stream.events().subscribe(sink)),
-          "commit to `transactions()`, p99", () -> p99(orders, sink -> stream.transactions().subscribe(transaction -> transaction.changes().forEach(sink))),
-          "commit to `process()`, p99", () -> p99(orders, sink -> {
-            Worker worker = join(stream.group(UUID.randomUUID().toString()), sink, PARTITIONS);
-            return () -> worker.stop(Duration.ofSeconds(5)).block();
-          })));
+      Report.compare(
+          "ms",
+          ImmutableMap.of(
+              "commit alone, p99", () -> p99(orders, null),
+              "commit to `events()`, p99",
+                  () -> p99(orders, sink -> stream.events().subscribe(sink)),
+              "commit to `transactions()`, p99",
+                  () ->
+                      p99(
+                          orders,
+                          sink ->
+                              stream
+                                  .transactions()
+                                  .subscribe(transaction -> transaction.changes().forEach(sink))),
+              "commit to `process()`, p99",
+                  () ->
+                      p99(
+                          orders,
+                          sink -> {
+                            Worker worker =
+                                join(stream.group(UUID.randomUUID().toString()), sink, PARTITIONS);
+                            return () -> worker.stop(Duration.ofSeconds(5)).block();
+                          })));
     }
   }
 
-  private static double p99(Orders orders, @Nullable Function<Consumer<ChangeEvent>, Disposable> consumer) throws Exception {
+  private static double p99(
+      Orders orders, @Nullable Function<Consumer<ChangeEvent>, Disposable> consumer)
+      throws Exception {
     Histogram nanos = new Histogram(3);
     CountDownLatch arrivals = new CountDownLatch(consumer == null ? 0 : COMMITS);
-    Disposable reading = consumer == null ? Disposables.disposed() : consumer.apply(event -> {
-      nanos.recordValue(System.nanoTime() - requireNonNull(event.after()).getLong("stamp"));
-      arrivals.countDown();
-    });
+    Disposable reading =
+        consumer == null
+            ? Disposables.disposed()
+            : consumer.apply(
+                event -> {
+                  nanos.recordValue(
+                      System.nanoTime() - requireNonNull(event.after()).getLong("stamp"));
+                  arrivals.countDown();
+                });
     long next = System.nanoTime();
     for (int i = 0; i < COMMITS; i++) {
       next += PACE;
@@ -104,12 +127,20 @@ final class Live {
       ConsumerGroup group = braid.stream(orders.stream).group("handover");
       AtomicReference<Worker> newest = new AtomicReference<>(join(group, event -> {}, 8));
       Queue<Worker> oldest = new ArrayDeque<>();
-      Report.compare("s", ImmutableMap.of(
-          "a new worker has its share", () -> Report.seconds(() -> oldest.add(newest.getAndSet(join(group, event -> {}, 4)))),
-          "a stopped worker's partitions are taken over", () -> Report.seconds(() -> {
-            oldest.remove().stop(Duration.ofSeconds(5)).block();
-            awaitLeases(requireNonNull(newest.get()), 8);
-          })));
+      Report.compare(
+          "s",
+          ImmutableMap.of(
+              "a new worker has its share",
+                  () ->
+                      Report.seconds(
+                          () -> oldest.add(newest.getAndSet(join(group, event -> {}, 4)))),
+              "a stopped worker's partitions are taken over",
+                  () ->
+                      Report.seconds(
+                          () -> {
+                            oldest.remove().stop(Duration.ofSeconds(5)).block();
+                            awaitLeases(requireNonNull(newest.get()), 8);
+                          })));
     }
   }
 
@@ -119,7 +150,10 @@ final class Live {
       orders.add(1, 1);
       orders.commit();
       requireNonNull(braid.stream(orders.stream).events().blockFirst());
-      Report.row("new JVM to first event", "s", List.of(ManagementFactory.getRuntimeMXBean().getUptime() / 1e3));
+      Report.row(
+          "new JVM to first event",
+          "s",
+          List.of(ManagementFactory.getRuntimeMXBean().getUptime() / 1e3));
     }
   }
 
@@ -131,6 +165,8 @@ final class Live {
   }
 
   private static void awaitLeases(Worker worker, int leases) {
-    Flux.interval(Duration.ofMillis(2)).filter(tick -> worker.status().leases().size() == leases).blockFirst(Duration.ofMinutes(1));
+    Flux.interval(Duration.ofMillis(2))
+        .filter(tick -> worker.status().leases().size() == leases)
+        .blockFirst(Duration.ofMinutes(1));
   }
 }

@@ -1,18 +1,20 @@
 package dev.braid.benchmarks;
 
-import java.math.BigDecimal;
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.ChangeEvent;
-import java.util.stream.Collectors;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.stream.IntStream;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.SplittableRandom;
 import java.sql.Statement;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** The workload: rows of about 200 bytes, upserted at random keys in durable commits. */
 final class Orders implements AutoCloseable {
   static final int KEYS = 100_000;
@@ -21,9 +23,16 @@ final class Orders implements AutoCloseable {
   private static final int NOTE_LENGTH = 140;
   private static final String[] STATUSES = {"NEW", "PAID", "PACKED", "SHIPPED"};
 
-  record Order(long id, String customer, String status, int qty, BigDecimal total, String note, long stamp) {
+  record Order(
+      long id, String customer, String status, int qty, BigDecimal total, String note, long stamp) {
     long checksum() {
-      return id + 31L * qty + stamp + note.charAt(NOTE_LENGTH - 1) + customer.length() + status.length() + total.precision();
+      return id
+          + 31L * qty
+          + stamp
+          + note.charAt(NOTE_LENGTH - 1)
+          + customer.length()
+          + status.length()
+          + total.precision();
     }
   }
 
@@ -46,7 +55,11 @@ final class Orders implements AutoCloseable {
     }
 
     void requireSame(Tally written) {
-      checkState(rows == written.rows && checksum == written.checksum, "Read %s rows that differ from the %s written.", rows, written.rows);
+      checkState(
+          rows == written.rows && checksum == written.checksum,
+          "Read %s rows that differ from the %s written.",
+          rows,
+          written.rows);
     }
   }
 
@@ -62,9 +75,15 @@ final class Orders implements AutoCloseable {
     this.table = table;
     this.stream = table + "_cdc";
     connection = DriverManager.getConnection(url);
-    String splits = IntStream.range(1, partitions).mapToObj(i -> String.valueOf(i * (KEYS / partitions))).collect(Collectors.joining(", "));
-    execute("CREATE TABLE " + table + " (id BIGINT PRIMARY KEY, customer VARCHAR, status VARCHAR, qty INTEGER, total DECIMAL(12,2), note VARCHAR, stamp BIGINT)"
-        + (partitions > 1 ? " SPLIT ON (" + splits + ")" : ""));
+    String splits =
+        IntStream.range(1, partitions)
+            .mapToObj(i -> String.valueOf(i * (KEYS / partitions)))
+            .collect(Collectors.joining(", "));
+    execute(
+        "CREATE TABLE "
+            + table
+            + " (id BIGINT PRIMARY KEY, customer VARCHAR, status VARCHAR, qty INTEGER, total DECIMAL(12,2), note VARCHAR, stamp BIGINT)"
+            + (partitions > 1 ? " SPLIT ON (" + splits + ")" : ""));
     if (captured) {
       execute("CREATE CDC " + stream + " ON " + table);
     }
@@ -88,8 +107,15 @@ final class Orders implements AutoCloseable {
     for (int i = 0; i < note.length; i++) {
       note[i] = (byte) ('a' + (note[i] & 0xFF) % 26);
     }
-    Order order = new Order(id, "customer-" + random.nextInt(10_000), STATUSES[random.nextInt(STATUSES.length)], random.nextInt(1, 10),
-        BigDecimal.valueOf(random.nextInt(100, 1_000_000), 2), new String(note, UTF_8), stamp);
+    Order order =
+        new Order(
+            id,
+            "customer-" + random.nextInt(10_000),
+            STATUSES[random.nextInt(STATUSES.length)],
+            random.nextInt(1, 10),
+            BigDecimal.valueOf(random.nextInt(100, 1_000_000), 2),
+            new String(note, UTF_8),
+            stamp);
     upsert.setLong(1, order.id);
     upsert.setString(2, order.customer);
     upsert.setString(3, order.status);

@@ -1,14 +1,15 @@
 package dev.braid.benchmarks;
-import java.math.MathContext;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.concurrent.Callable;
 import com.google.common.collect.Iterables;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
+
 /** Takes samples, and prints them as rows of a Markdown table. */
 final class Report {
   private static final int WARM_UP_ROUNDS = 2;
@@ -20,7 +21,9 @@ final class Report {
 
   private Report() {}
 
-  /** Takes the paths in turn in each round, so that a change in the machine's load hits them all. */
+  /**
+   * Takes the paths in turn in each round, so that a change in the machine's load hits them all.
+   */
   static void compare(String unit, Map<String, Callable<Double>> paths) throws Exception {
     Map<String, List<Double>> samples = new LinkedHashMap<>();
     for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
@@ -42,11 +45,26 @@ final class Report {
 
   static void row(String path, String unit, List<Double> samples) {
     List<Double> sorted = samples.stream().sorted().toList();
-    String spread = sorted.size() == 1 ? "one run" : format(sorted.get(0)) + " to " + format(Iterables.getLast(sorted));
-    System.out.println("| " + path + " | " + format(sorted.get(sorted.size() / 2)) + " " + unit + " | " + spread + " |");
+    String spread =
+        sorted.size() == 1
+            ? "one run"
+            : format(sorted.get(0)) + " to " + format(Iterables.getLast(sorted));
+    System.out.println(
+        "| "
+            + path
+            + " | "
+            + format(sorted.get(sorted.size() / 2))
+            + " "
+            + unit
+            + " | "
+            + spread
+            + " |");
   }
 
   private static String format(double value) {
-    return String.format(Locale.ROOT, value < 100 ? "%.2f" : "%,.0f", new BigDecimal(value).round(new MathContext(3)));
+    return String.format(
+        Locale.ROOT,
+        value < 100 ? "%.2f" : "%,.0f",
+        new BigDecimal(value).round(new MathContext(3)));
   }
 }

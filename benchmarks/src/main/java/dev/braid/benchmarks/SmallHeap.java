@@ -1,12 +1,12 @@
 package dev.braid.benchmarks;
 
-import dev.braid.reactor.Braid;
-import dev.braid.core.ChangeEvent;
-import java.util.Map;
-import java.sql.SQLException;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
-import dev.braid.benchmarks.Orders.Tally;
+
+import dev.braid.core.ChangeEvent;
+import dev.braid.reactor.Braid;
+import java.sql.SQLException;
+import java.util.Map;
 
 /** Reads far more than the heap holds. */
 final class SmallHeap {
@@ -19,8 +19,12 @@ final class SmallHeap {
     try (Orders orders = new Orders(url, "orders", true, 1);
         Braid braid = Braid.connect(url)) {
       orders.write(LONG_STREAM);
-      Report.compare("events/s", Map.of("`events()`, 10 million with a 256 MB heap",
-          CatchUp.rate(orders, tally -> CatchUp.events(braid.stream(orders.stream).untilNow(), tally))));
+      Report.compare(
+          "events/s",
+          Map.of(
+              "`events()`, 10 million with a 256 MB heap",
+              CatchUp.rate(
+                  orders, tally -> CatchUp.events(braid.stream(orders.stream).untilNow(), tally))));
     }
   }
 
@@ -35,13 +39,30 @@ final class SmallHeap {
 
   static void readLargeTransaction(String url) throws Exception {
     try (Braid braid = Braid.connect(url)) {
-      Report.compare("events/s", Map.of("a transaction of a million rows with a 128 MB heap", () -> LARGE_TRANSACTION / Report.seconds(() -> {
-        long next = 0;
-        for (ChangeEvent change : requireNonNull(braid.stream("orders_cdc").untilNow().transactions().single().block()).changes()) {
-          checkState(requireNonNull(change.after(Orders.Order.class)).stamp() == next++, "A row is out of place.");
-        }
-        checkState(next == LARGE_TRANSACTION, "Rows are missing.");
-      })));
+      Report.compare(
+          "events/s",
+          Map.of(
+              "a transaction of a million rows with a 128 MB heap",
+              () ->
+                  LARGE_TRANSACTION
+                      / Report.seconds(
+                          () -> {
+                            long next = 0;
+                            for (ChangeEvent change :
+                                requireNonNull(
+                                        braid.stream("orders_cdc")
+                                            .untilNow()
+                                            .transactions()
+                                            .single()
+                                            .block())
+                                    .changes()) {
+                              checkState(
+                                  requireNonNull(change.after(Orders.Order.class)).stamp()
+                                      == next++,
+                                  "A row is out of place.");
+                            }
+                            checkState(next == LARGE_TRANSACTION, "Rows are missing.");
+                          })));
     }
   }
 }

@@ -1,7 +1,8 @@
 package dev.braid.benchmarks;
 
-import dev.braid.reactor.Braid;
 import com.google.common.collect.ImmutableMap;
+import dev.braid.reactor.Braid;
+
 /** Durable JDBC batches from one thread, with and without capture. */
 final class Writes {
   private static final int ROWS = 500_000;
@@ -9,7 +10,13 @@ final class Writes {
   private Writes() {}
 
   static void run(String url) throws Exception {
-    Report.compare("rows/s", ImmutableMap.of("durable writes, capture on", () -> rate(url, true), "durable writes, capture off", () -> rate(url, false)));
+    Report.compare(
+        "rows/s",
+        ImmutableMap.of(
+            "durable writes, capture on",
+            () -> rate(url, true),
+            "durable writes, capture off",
+            () -> rate(url, false)));
   }
 
   private static double rate(String url, boolean captured) throws Exception {
@@ -17,7 +24,8 @@ final class Writes {
         Braid braid = Braid.connect(url)) {
       double seconds = Report.seconds(() -> orders.write(ROWS));
       if (captured) {
-        CatchUp.rate(orders, tally -> CatchUp.events(braid.stream(orders.stream).untilNow(), tally)).call();
+        CatchUp.rate(orders, tally -> CatchUp.events(braid.stream(orders.stream).untilNow(), tally))
+            .call();
       }
       orders.drop();
       return ROWS / seconds;

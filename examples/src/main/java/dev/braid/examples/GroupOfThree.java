@@ -1,25 +1,25 @@
 package dev.braid.examples;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.braid.reactor.Braid;
 import dev.braid.core.ChangeEvent;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import java.util.Deque;
-import java.sql.DriverManager;
-import java.time.Duration;
-import reactor.core.publisher.Flux;
-import java.util.List;
-import reactor.core.publisher.Mono;
+import dev.braid.reactor.Braid;
 import dev.braid.reactor.Processor;
-import java.sql.SQLException;
-import java.util.Set;
-import java.sql.Statement;
-import java.util.UUID;
 import dev.braid.reactor.Worker;
 import java.io.PrintStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** Three workers join a group and one leaves, while a table is written and split. */
 public final class GroupOfThree {
@@ -37,7 +37,11 @@ public final class GroupOfThree {
   private GroupOfThree(PrintStream out, Statement sql, Braid braid) {
     this.out = out;
     this.sql = sql;
-    processor = braid.stream("orders_cdc").group("shipping").concurrency(8).process(event -> Mono.fromRunnable(() -> ship(event)));
+    processor =
+        braid.stream("orders_cdc")
+            .group("shipping")
+            .concurrency(8)
+            .process(event -> Mono.fromRunnable(() -> ship(event)));
   }
 
   public static void main(String[] arguments) throws SQLException {
@@ -49,7 +53,8 @@ public final class GroupOfThree {
     try (Connection connection = DriverManager.getConnection(url);
         Statement sql = connection.createStatement();
         Braid braid = Braid.connect(url)) {
-      sql.execute("CREATE TABLE orders (shop INTEGER NOT NULL, id BIGINT NOT NULL, CONSTRAINT pk PRIMARY KEY (shop, id)) SPLIT ON (1, 2, 3, 4)");
+      sql.execute(
+          "CREATE TABLE orders (shop INTEGER NOT NULL, id BIGINT NOT NULL, CONSTRAINT pk PRIMARY KEY (shop, id)) SPLIT ON (1, 2, 3, 4)");
       sql.execute("CREATE CDC orders_cdc ON orders");
       new GroupOfThree(out, sql, braid).play();
     }
@@ -74,13 +79,17 @@ public final class GroupOfThree {
     }
   }
 
-  /** Writes while the partitions move, and waits until they are shared evenly and all is handled. */
+  /**
+   * Writes while the partitions move, and waits until they are shared evenly and all is handled.
+   */
   private void step(String title) throws SQLException {
     for (int i = 0; i < ORDERS_PER_STEP; i++, written++) {
       sql.execute("UPSERT INTO orders VALUES (" + written % PARTITIONS + ", " + written + ")");
     }
     List<Integer> even = Collections.nCopies(workers.size(), PARTITIONS / workers.size());
-    Flux.interval(Duration.ofMillis(10)).filter(tick -> handled.size() == written && shares().equals(even)).blockFirst(Duration.ofMinutes(1));
+    Flux.interval(Duration.ofMillis(10))
+        .filter(tick -> handled.size() == written && shares().equals(even))
+        .blockFirst(Duration.ofMinutes(1));
     out.println(title + ": partitions are shared " + shares());
   }
 

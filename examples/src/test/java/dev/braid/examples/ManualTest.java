@@ -1,28 +1,27 @@
 package dev.braid.examples;
 
-import java.util.ArrayList;
-import dev.braid.reactor.Braid;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.sql.Statement;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.braid.engine.session.Script;
-import java.io.StringReader;
+
+import dev.braid.reactor.Braid;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the SQL and the Java of the SDK's pages, top to bottom, with their assertions on. */
 class ManualTest {
@@ -57,7 +56,12 @@ class ManualTest {
         Statement statement = connection.createStatement()) {
       for (Matcher block = BLOCK.matcher(Files.readString(ROOT.resolve(page))); block.find(); ) {
         if (block.group(1).equals("java")) {
-          samples.add("public static void sample" + samples.size() + "() {\n" + block.group(2).replace("jdbc:braid:file:./data", url) + "}");
+          samples.add(
+              "public static void sample"
+                  + samples.size()
+                  + "() {\n"
+                  + block.group(2).replace("jdbc:braid:file:./data", url)
+                  + "}");
         } else {
           for (String sql : block.group(2).split(";\n", 0)) {
             statement.execute(sql);
@@ -65,8 +69,14 @@ class ManualTest {
         }
       }
     }
-    Path source = Files.writeString(directory.resolve("Page.java"), PAGE.formatted(String.join("\n", samples)));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).as("the compiler's exit code").isZero();
+    Path source =
+        Files.writeString(
+            directory.resolve("Page.java"), PAGE.formatted(String.join("\n", samples)));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", source.toString()))
+        .as("the compiler's exit code")
+        .isZero();
 
     assertThat(samples).isNotEmpty();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()});
@@ -83,8 +93,18 @@ class ManualTest {
   @Test
   void everyLinkLeadsToAFile() throws IOException {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      for (Path page : Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(file -> file.toString().endsWith(".md"))).toList()) {
-        LINK.matcher(Files.readString(page)).results().forEach(link -> assertThat(page.resolveSibling(link.group(1))).as("a link in %s", page).exists());
+      for (Path page :
+          Stream.concat(
+                  Stream.of(ROOT.resolve("README.md")),
+                  docs.filter(file -> file.toString().endsWith(".md")))
+              .toList()) {
+        LINK.matcher(Files.readString(page))
+            .results()
+            .forEach(
+                link ->
+                    assertThat(page.resolveSibling(link.group(1)))
+                        .as("a link in %s", page)
+                        .exists());
       }
     }
   }

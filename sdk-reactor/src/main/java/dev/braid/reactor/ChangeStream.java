@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
 
@@ -182,8 +181,7 @@ public final class ChangeStream {
   /** The groups on these streams whose checkpoints are in a store. */
   public Flux<GroupInfo> groups(CheckpointStore store) {
     return client
-        .once(
-            () -> new Groups(store, selection.open(client.source()), client.random()).list())
+        .once(() -> new Groups(store, selection.open(client.source()), client.random()).list())
         .flatMapIterable(groups -> groups);
   }
 

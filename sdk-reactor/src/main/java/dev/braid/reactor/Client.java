@@ -1,13 +1,13 @@
 package dev.braid.reactor;
 
-import java.security.SecureRandom;
-import java.util.SplittableRandom;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
 import dev.braid.core.source.ChangeSource;
+import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +40,7 @@ final class Client {
 
   private final ChangeSource source;
   private final Set<User> users = ConcurrentHashMap.newKeySet();
-  
+
   /** Seeded here, as the system's source of entropy is a file that an event loop must not read. */
   private final SplittableRandom random = new SplittableRandom(new SecureRandom().nextLong());
 

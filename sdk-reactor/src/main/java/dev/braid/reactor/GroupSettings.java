@@ -10,7 +10,6 @@ import dev.braid.core.group.Policy;
 import dev.braid.core.source.Feed;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -14,12 +14,10 @@ import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
 import dev.braid.core.transaction.WholeTransaction;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -65,7 +63,10 @@ final class GroupWorker<T> implements Worker, Client.User {
     this.settings = settings;
     this.kind = kind;
     this.handler = handler;
- id = ProcessHandle.current().pid() + "-" + HexFormat.of().toHexDigits(settings.client.random().nextLong());
+    id =
+        ProcessHandle.current().pid()
+            + "-"
+            + HexFormat.of().toHexDigits(settings.client.random().nextLong());
     sourceCalls =
         new Calls(
             "group " + settings.name + " on " + settings.selection.describe(),

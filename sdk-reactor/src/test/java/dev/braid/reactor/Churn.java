@@ -1,17 +1,19 @@
 package dev.braid.reactor;
-import java.util.NavigableSet;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.braid.core.ChangeEvent;
-import java.util.concurrent.CompletableFuture;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
 /** Concurrent writers on {@code ORDERS}, while its partitions are split and merged at random. */
 public final class Churn {
   public static final int KEYS = 40;
@@ -31,14 +33,21 @@ public final class Churn {
     List<CompletableFuture<?>> tasks = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
       SplittableRandom own = random.split();
-      tasks.add(CompletableFuture.runAsync(() -> IntStream.range(0, commits).forEach(n -> {
-        commit(own);
-        // Spread over the writes, which go on in the other threads meanwhile.
-        int count = done.incrementAndGet();
-        if (count * reshapes / (3 * commits) != (count - 1) * reshapes / (3 * commits)) {
-          reshape();
-        }
-      }), task -> new Thread(task).start()));
+      tasks.add(
+          CompletableFuture.runAsync(
+              () ->
+                  IntStream.range(0, commits)
+                      .forEach(
+                          n -> {
+                            commit(own);
+                            // Spread over the writes, which go on in the other threads meanwhile.
+                            int count = done.incrementAndGet();
+                            if (count * reshapes / (3 * commits)
+                                != (count - 1) * reshapes / (3 * commits)) {
+                              reshape();
+                            }
+                          }),
+              task -> new Thread(task).start()));
     }
     tasks.forEach(CompletableFuture::join);
   }
@@ -47,7 +56,10 @@ public final class Churn {
     if (own.nextInt(8) == 0) {
       db.run("DELETE FROM orders WHERE id = " + own.nextInt(KEYS));
     } else {
-      db.transaction(own.ints(own.nextInt(1, 5), 0, KEYS).mapToObj(id -> TestDatabase.upsert(id, own.nextInt(1_000_000))).toArray(String[]::new));
+      db.transaction(
+          own.ints(own.nextInt(1, 5), 0, KEYS)
+              .mapToObj(id -> TestDatabase.upsert(id, own.nextInt(1_000_000)))
+              .toArray(String[]::new));
     }
   }
 
@@ -65,21 +77,30 @@ public final class Churn {
 
   /** Checks events against the engine's own account of the changes, the lineage and the table. */
   public static void check(TestDatabase db, List<ChangeEvent> events) {
-    assertThat(events).doesNotHaveDuplicates().hasSize(db.query("SELECT COUNT(*) FROM orders_cdc", row -> row.getInt(1)).get(0));
+    assertThat(events)
+        .doesNotHaveDuplicates()
+        .hasSize(db.query("SELECT COUNT(*) FROM orders_cdc", row -> row.getInt(1)).get(0));
     Map<Long, Long> copy = new HashMap<>();
     Map<String, Integer> first = new HashMap<>();
     Map<String, Integer> last = new HashMap<>();
     for (int i = 0; i < events.size(); i++) {
       ChangeEvent event = events.get(i);
       Long before = event.before() == null ? null : event.before().getLong("qty");
-      assertThat(before).as("each change of a row follows on from the last: %s", event).isEqualTo(copy.get(TestDatabase.id(event)));
+      assertThat(before)
+          .as("each change of a row follows on from the last: %s", event)
+          .isEqualTo(copy.get(TestDatabase.id(event)));
       TestDatabase.apply(event, copy);
       first.putIfAbsent(event.partitionId(), i);
       last.put(event.partitionId(), i);
     }
     assertThat(copy).isEqualTo(db.quantities());
-    for (List<String> edge : db.query("SELECT PARENT_PARTITION_ID, PARTITION_ID FROM SYSTEM.CDC_STREAM WHERE PARENT_PARTITION_ID IS NOT NULL", row -> List.of(row.getString(1), row.getString(2)))) {
-      assertThat(last.getOrDefault(edge.get(0), -1)).as("a parent's changes come before its child's").isLessThan(first.getOrDefault(edge.get(1), Integer.MAX_VALUE));
+    for (List<String> edge :
+        db.query(
+            "SELECT PARENT_PARTITION_ID, PARTITION_ID FROM SYSTEM.CDC_STREAM WHERE PARENT_PARTITION_ID IS NOT NULL",
+            row -> List.of(row.getString(1), row.getString(2)))) {
+      assertThat(last.getOrDefault(edge.get(0), -1))
+          .as("a parent's changes come before its child's")
+          .isLessThan(first.getOrDefault(edge.get(1), Integer.MAX_VALUE));
     }
   }
 }

@@ -1,42 +1,43 @@
 package dev.braid.reactor;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.math.BigDecimal;
-import dev.braid.core.ChangeBatch;
-import dev.braid.core.ChangeEvent;
-import dev.braid.core.ChangesExpiredException;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.braid.core.time.Hlc;
-import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import reactor.core.publisher.Mono;
-import java.util.Objects;
-import dev.braid.core.Position;
-import java.util.Random;
-import dev.braid.core.Row;
-import java.sql.SQLException;
-import dev.braid.core.Start;
-import java.util.stream.Stream;
-import dev.braid.core.schema.TableSchema;
-import org.junit.jupiter.api.Test;
-import dev.braid.core.Transaction;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static dev.braid.reactor.TestDatabase.upsert;
 import static dev.braid.reactor.TestDatabase.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.braid.core.ChangeBatch;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Position;
+import dev.braid.core.Row;
+import dev.braid.core.Start;
+import dev.braid.core.Transaction;
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Mono;
 
 /** What the engine adds to {@link SourceContract}, however it is reached. */
 public abstract class EngineContract extends SourceContract {
@@ -46,18 +47,31 @@ public abstract class EngineContract extends SourceContract {
     try (Braid direct = Braid.connect(db.url)) {
       ChangeStream same = direct.stream("orders_cdc");
       Function<ChangeEvent, List<Object>> all =
-          event -> Arrays.asList(event.id(), event.lsn(), event.timestamp(), event.partitionId(), event.operation(), event.before(), event.after(), event.changed());
+          event ->
+              Arrays.asList(
+                  event.id(),
+                  event.lsn(),
+                  event.timestamp(),
+                  event.partitionId(),
+                  event.operation(),
+                  event.before(),
+                  event.after(),
+                  event.changed());
       Position position = same.transactions().elementAt(5).block(PATIENCE).position();
 
-      assertThat(Lists.transform(history(orders), all::apply)).isEqualTo(Lists.transform(history(same), all::apply));
+      assertThat(Lists.transform(history(orders), all::apply))
+          .isEqualTo(Lists.transform(history(same), all::apply));
       assertThat(orders.transactions().elementAt(5).block(PATIENCE).position()).isEqualTo(position);
-      assertThat(history(orders.from(Start.after(position)))).isNotEmpty().isEqualTo(history(same.from(Start.after(position))));
+      assertThat(history(orders.from(Start.after(position))))
+          .isNotEmpty()
+          .isEqualTo(history(same.from(Start.after(position))));
     }
   }
 
   @Test
   public void valuesArriveExactly() {
-    db.run("CREATE TABLE t (k DECIMAL NOT NULL PRIMARY KEY DESC, l BIGINT, d DOUBLE, f FLOAT, ts TIMESTAMP, dt DATE, tm TIME, b VARBINARY_ENCODED,"
+    db.run(
+        "CREATE TABLE t (k DECIMAL NOT NULL PRIMARY KEY DESC, l BIGINT, d DOUBLE, f FLOAT, ts TIMESTAMP, dt DATE, tm TIME, b VARBINARY_ENCODED,"
             + " s VARCHAR, c CHAR(4), j JSON, a VARCHAR ARRAY, n INTEGER, unset INTEGER)",
         "CREATE CDC c ON t",
         "UPSERT INTO t (k, l, d, f, ts, dt, tm, b, s, c, j, a, n) VALUES (1234567890123456789012345678.9012345678, 9007199254740993, 0.1, 0.1,"
@@ -66,16 +80,30 @@ public abstract class EngineContract extends SourceContract {
 
     Row row = history(braid.stream("c")).get(0).after();
 
-    assertThat(row.toMap()).containsExactly(
-        entry("K", new BigDecimal("1234567890123456789012345678.9012345678")), entry("L", 9007199254740993L), entry("D", 0.1), entry("F", 0.1f),
-        entry("TS", Instant.parse("2024-03-05T13:14:15.123456789Z")), entry("DT", Instant.parse("1500-03-05T13:14:15.678Z")),
-        entry("TM", Instant.parse("2024-03-05T13:14:15.678Z")), entry("B", new byte[] {0, -1, 0}), entry("S", "é😀\"'\n"), entry("C", "ab"),
-        entry("J", "{\"a\": 1.10}"), entry("A", List.of("it's, ok", "null")), entry("N", null));
+    assertThat(row.toMap())
+        .containsExactly(
+            entry("K", new BigDecimal("1234567890123456789012345678.9012345678")),
+            entry("L", 9007199254740993L),
+            entry("D", 0.1),
+            entry("F", 0.1f),
+            entry("TS", Instant.parse("2024-03-05T13:14:15.123456789Z")),
+            entry("DT", Instant.parse("1500-03-05T13:14:15.678Z")),
+            entry("TM", Instant.parse("2024-03-05T13:14:15.678Z")),
+            entry("B", new byte[] {0, -1, 0}),
+            entry("S", "é😀\"'\n"),
+            entry("C", "ab"),
+            entry("J", "{\"a\": 1.10}"),
+            entry("A", List.of("it's, ok", "null")),
+            entry("N", null));
   }
 
   @Test
   public void schemaChangesComeInOrderAndOldEventsKeepTheirShape() {
-    db.run(upsert(1, 1), "ALTER TABLE orders DROP COLUMN note", "ALTER TABLE orders ADD note INTEGER", "UPSERT INTO orders VALUES (1, 2, 3)");
+    db.run(
+        upsert(1, 1),
+        "ALTER TABLE orders DROP COLUMN note",
+        "ALTER TABLE orders ADD note INTEGER",
+        "UPSERT INTO orders VALUES (1, 2, 3)");
 
     List<ChangeBatch> batches = orders.untilNow().batches().collectList().block(PATIENCE);
 
@@ -83,7 +111,10 @@ public abstract class EngineContract extends SourceContract {
     assertThat(events).extracting(event -> event.schema().version()).containsExactly(1, 3);
     assertThat(events).extracting(event -> event.after().get("note")).containsExactly("note", 3);
     assertThat(batches.stream().flatMap(batch -> batch.schemaChanges().stream()))
-        .allSatisfy(schema -> assertThat(schema.since()).isBetween(events.get(0).timestamp(), events.get(1).timestamp()))
+        .allSatisfy(
+            schema ->
+                assertThat(schema.since())
+                    .isBetween(events.get(0).timestamp(), events.get(1).timestamp()))
         .extracting(TableSchema::version)
         .containsExactly(2, 3);
   }
@@ -92,16 +123,22 @@ public abstract class EngineContract extends SourceContract {
   public void aGapIsRaisedOnlyIfAnUnreadChangeIsGoneAndCanBeSkippedOnRequest() {
     db.run("ALTER TABLE orders SET \"phoenix.max.lookback.age.seconds\" = 3600");
     db.write(1, 2);
-    List<Position> positions = orders.untilNow().transactions().map(Transaction::position).collectList().block(PATIENCE);
+    List<Position> positions =
+        orders.untilNow().transactions().map(Transaction::position).collectList().block(PATIENCE);
     db.moveClock(Duration.ofHours(2));
     db.run(upsert(3, 1), "ALTER TABLE orders COMPACT");
     List<ChangesExpiredException> gaps = new CopyOnWriteArrayList<>();
 
-    assertThatThrownBy(() -> history(orders.from(Start.after(positions.get(0))))).isInstanceOf(ChangesExpiredException.class).hasMessageContaining("Start.snapshot()");
+    assertThatThrownBy(() -> history(orders.from(Start.after(positions.get(0)))))
+        .isInstanceOf(ChangesExpiredException.class)
+        .hasMessageContaining("Start.snapshot()");
     assertThat(ids(history(orders.from(Start.after(positions.get(1)))))).containsExactly(3L);
     assertThat(ids(history(orders))).containsExactly(3L);
-    assertThat(ids(history(orders.from(Start.after(positions.get(0))).skipExpired(gaps::add)))).containsExactly(3L);
-    assertThat(gaps).singleElement().satisfies(gap -> assertThat(gap.to()).isEqualTo(positions.get(1).timestamp().toInstant()));
+    assertThat(ids(history(orders.from(Start.after(positions.get(0))).skipExpired(gaps::add))))
+        .containsExactly(3L);
+    assertThat(gaps)
+        .singleElement()
+        .satisfies(gap -> assertThat(gap.to()).isEqualTo(positions.get(1).timestamp().toInstant()));
   }
 
   @Test
@@ -128,7 +165,12 @@ public abstract class EngineContract extends SourceContract {
     db.run(upsert(1, 9), "DELETE FROM orders WHERE id = 2", upsert(4, 9));
 
     Map<Long, Long> copy = new HashMap<>();
-    orders.from(Start.snapshot()).until(past).events().doOnNext(event -> TestDatabase.apply(event, copy)).blockLast(PATIENCE);
+    orders
+        .from(Start.snapshot())
+        .until(past)
+        .events()
+        .doOnNext(event -> TestDatabase.apply(event, copy))
+        .blockLast(PATIENCE);
 
     assertThat(copy).isEqualTo(then);
   }
@@ -141,25 +183,52 @@ public abstract class EngineContract extends SourceContract {
     db.write(1);
     Hlc last = history(orders).get(0).timestamp();
 
-    List<Hlc> frontier = orders.resolved().takeUntil(resolved -> resolved.compareTo(last) > 0).collectList().block(PATIENCE);
+    List<Hlc> frontier =
+        orders
+            .resolved()
+            .takeUntil(resolved -> resolved.compareTo(last) > 0)
+            .collectList()
+            .block(PATIENCE);
 
-    assertThat(frontier).isSorted().last().satisfies(resolved -> assertThat(resolved).isGreaterThan(last));
+    assertThat(frontier)
+        .isSorted()
+        .last()
+        .satisfies(resolved -> assertThat(resolved).isGreaterThan(last));
   }
 
   @Test
   public void aBanksCopyBalancesAfterEveryTransactionThroughSplitsAndRestarts() {
-    db.run("CREATE TABLE savings (id BIGINT PRIMARY KEY, qty BIGINT) SPLIT ON (3, 6)", "CREATE CDC savings_cdc ON savings");
-    db.transaction(IntStream.range(0, 10).boxed().flatMap(id -> Stream.of(upsert(id, 100), "UPSERT INTO savings VALUES (" + id + ", 100)")).toArray(String[]::new));
+    db.run(
+        "CREATE TABLE savings (id BIGINT PRIMARY KEY, qty BIGINT) SPLIT ON (3, 6)",
+        "CREATE CDC savings_cdc ON savings");
+    db.transaction(
+        IntStream.range(0, 10)
+            .boxed()
+            .flatMap(
+                id -> Stream.of(upsert(id, 100), "UPSERT INTO savings VALUES (" + id + ", 100)"))
+            .toArray(String[]::new));
     BankCopy copy = new BankCopy();
     Processor mirror =
-        braid.stream("orders_cdc", "savings_cdc").from(Start.snapshot()).group("mirror")
+        braid.stream("orders_cdc", "savings_cdc")
+            .from(Start.snapshot())
+            .group("mirror")
             .resumeFrom(Mono.fromSupplier(() -> copy.position))
             .processTransactions(transaction -> Mono.fromRunnable(() -> copy.apply(transaction)));
     Worker worker = mirror.start();
 
     for (int round = 1; round <= 4; round++) {
-      List<CompletableFuture<Void>> tellers = IntStream.range(0, 3).mapToObj(seed -> CompletableFuture.runAsync(() -> transfer(new Random(seed)), task -> new Thread(task).start())).toList();
-      db.run("ALTER TABLE orders SPLIT AT (" + 2 * round + ")", round % 2 == 1 ? "ALTER TABLE savings MERGE (2), (3)" : "ALTER TABLE savings SPLIT AT (3)");
+      List<CompletableFuture<Void>> tellers =
+          IntStream.range(0, 3)
+              .mapToObj(
+                  seed ->
+                      CompletableFuture.runAsync(
+                          () -> transfer(new Random(seed)), task -> new Thread(task).start()))
+              .toList();
+      db.run(
+          "ALTER TABLE orders SPLIT AT (" + 2 * round + ")",
+          round % 2 == 1
+              ? "ALTER TABLE savings MERGE (2), (3)"
+              : "ALTER TABLE savings SPLIT AT (3)");
       Worker standby = mirror.start();
       worker.stop(PATIENCE).block(PATIENCE);
       worker = standby;
@@ -168,7 +237,11 @@ public abstract class EngineContract extends SourceContract {
 
     Map<String, Long> table = new HashMap<>();
     for (String name : List.of("ORDERS", "SAVINGS")) {
-      table.putAll(ImmutableMap.copyOf(db.query("SELECT id, qty FROM " + name, row -> Map.entry(name + row.getLong(1), row.getLong(2)))));
+      table.putAll(
+          ImmutableMap.copyOf(
+              db.query(
+                  "SELECT id, qty FROM " + name,
+                  row -> Map.entry(name + row.getLong(1), row.getLong(2)))));
     }
     waitUntil(() -> copy.transactions.get() == 1 + 4 * 3 * 20 || !copy.faults.isEmpty());
     assertThat(copy.faults).isEmpty();
@@ -179,7 +252,9 @@ public abstract class EngineContract extends SourceContract {
     for (int done = 0; done < 20; ) {
       int amount = random.nextInt(1, 50);
       try {
-        db.transaction("UPDATE orders SET qty = qty - " + amount + " WHERE id = " + random.nextInt(10), "UPDATE savings SET qty = qty + " + amount + " WHERE id = " + random.nextInt(10));
+        db.transaction(
+            "UPDATE orders SET qty = qty - " + amount + " WHERE id = " + random.nextInt(10),
+            "UPDATE savings SET qty = qty + " + amount + " WHERE id = " + random.nextInt(10));
         done++;
       } catch (IllegalStateException e) {
         assertThat(((SQLException) e.getCause()).getSQLState()).isEqualTo("40001");
@@ -195,7 +270,8 @@ public abstract class EngineContract extends SourceContract {
 
     void apply(Transaction transaction) {
       for (ChangeEvent change : transaction.changes()) {
-        Long old = balances.put(change.table() + TestDatabase.id(change), change.after().getLong("qty"));
+        Long old =
+            balances.put(change.table() + TestDatabase.id(change), change.after().getLong("qty"));
         if (!Objects.equals(old, change.before() == null ? null : change.before().getLong("qty"))) {
           faults.add("The copy was not the source's state before " + change);
         }

@@ -1,6 +1,7 @@
 package dev.braid.reactor;
 
 import dev.braid.core.checkpoint.CheckpointStore;
+
 class EngineStoreTest extends StoreContract {
   @Override
   protected CheckpointStore store(TestDatabase database) {

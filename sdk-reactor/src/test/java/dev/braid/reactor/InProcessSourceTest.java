@@ -1,8 +1,10 @@
 package dev.braid.reactor;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.braid.core.BraidException;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class InProcessSourceTest extends EngineContract {
   @Override
   protected Braid connect(TestDatabase database) {
@@ -11,7 +13,11 @@ class InProcessSourceTest extends EngineContract {
 
   @Test
   void aWrongUrlSaysWhatIsUnderstood() {
-    assertThatThrownBy(() -> Braid.connect("jdbc:braid:disk:x")).isInstanceOf(BraidException.class).hasMessageContaining("jdbc:braid:file:");
-    assertThatThrownBy(() -> Braid.connect("orders")).isInstanceOf(BraidException.class).hasMessageContaining("jdbc:");
+    assertThatThrownBy(() -> Braid.connect("jdbc:braid:disk:x"))
+        .isInstanceOf(BraidException.class)
+        .hasMessageContaining("jdbc:braid:file:");
+    assertThatThrownBy(() -> Braid.connect("orders"))
+        .isInstanceOf(BraidException.class)
+        .hasMessageContaining("jdbc:");
   }
 }

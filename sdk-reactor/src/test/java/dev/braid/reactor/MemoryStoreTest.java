@@ -1,6 +1,7 @@
 package dev.braid.reactor;
 
 import dev.braid.core.checkpoint.CheckpointStore;
+
 class MemoryStoreTest extends StoreContract {
   @Override
   protected CheckpointStore store(TestDatabase database) {

@@ -1,23 +1,24 @@
 package dev.braid.reactor;
 
+import static com.google.common.base.Preconditions.checkState;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import javax.sql.DataSource;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import static com.google.common.base.Preconditions.checkState;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.attribute.PosixFilePermissions;
+import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A PostgreSQL server of this test's own, on loopback. */
@@ -37,16 +38,33 @@ public final class Postgres implements AutoCloseable {
 
   /** Skips the test if PostgreSQL is not installed, or fails it if {@code CI} is set. */
   public static Postgres start() throws IOException, InterruptedException {
-    File[] debian = Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
+    File[] debian =
+        Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
     Optional<Path> programs =
-        Stream.concat(Arrays.stream(debian).map(version -> version.toPath().resolve("bin")), Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
+        Stream.concat(
+                Arrays.stream(debian).map(version -> version.toPath().resolve("bin")),
+                Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
             .filter(directory -> Files.isExecutable(directory.resolve("initdb")))
             .findFirst();
-    checkState(programs.isPresent() || System.getenv("CI") == null, "PostgreSQL (initdb) is not installed.");
+    checkState(
+        programs.isPresent() || System.getenv("CI") == null,
+        "PostgreSQL (initdb) is not installed.");
     assumeTrue(programs.isPresent(), "PostgreSQL (initdb) is not installed.");
     Postgres server = new Postgres(programs.get());
-    server.run("initdb", "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C");
-    server.run("pg_ctl", "start", "--wait", "--log=" + server.home.resolve("log"), "-o", "-h 127.0.0.1 -k '' -p " + server.port);
+    server.run(
+        "initdb",
+        "--no-sync",
+        "--auth=trust",
+        "--username=postgres",
+        "--encoding=UTF8",
+        "--locale=C");
+    server.run(
+        "pg_ctl",
+        "start",
+        "--wait",
+        "--log=" + server.home.resolve("log"),
+        "-o",
+        "-h 127.0.0.1 -k '' -p " + server.port);
     return server;
   }
 
@@ -58,11 +76,21 @@ public final class Postgres implements AutoCloseable {
 
   private void run(String program, String... arguments) throws IOException, InterruptedException {
     // PostgreSQL refuses to run as root.
-    List<String> command = new ArrayList<>(System.getProperty("user.name").equals("root") ? List.of("runuser", "-u", "nobody", "--") : List.of());
-    command.addAll(List.of(programs.resolve(program).toString(), "-D", home.resolve("data").toString()));
+    List<String> command =
+        new ArrayList<>(
+            System.getProperty("user.name").equals("root")
+                ? List.of("runuser", "-u", "nobody", "--")
+                : List.of());
+    command.addAll(
+        List.of(programs.resolve(program).toString(), "-D", home.resolve("data").toString()));
     command.addAll(List.of(arguments));
     Path output = home.resolve("output");
-    Process process = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+    Process process =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
     checkState(process.waitFor() == 0, "%s failed: %s", program, Files.readString(output));
   }
 

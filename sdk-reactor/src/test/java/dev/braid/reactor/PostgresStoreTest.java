@@ -1,12 +1,14 @@
 package dev.braid.reactor;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.braid.core.BraidException;
 import dev.braid.core.checkpoint.CheckpointStore;
-import reactor.core.publisher.Mono;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import reactor.core.publisher.Mono;
+
 class PostgresStoreTest extends StoreContract {
   private static Postgres postgres;
 
@@ -31,9 +33,15 @@ class PostgresStoreTest extends StoreContract {
   void aRefusedLoginFailsTheStart() {
     try (TestDatabase db = new TestDatabase();
         Braid braid = Braid.connect(db.url)) {
-      ConsumerGroup group = braid.stream("orders_cdc").group("g").checkpoints(CheckpointStore.jdbc(postgres.dataSource("nobody")));
+      ConsumerGroup group =
+          braid.stream("orders_cdc")
+              .group("g")
+              .checkpoints(CheckpointStore.jdbc(postgres.dataSource("nobody")));
 
-      assertThatThrownBy(() -> group.process(event -> Mono.empty()).run().block(TestDatabase.PATIENCE)).isInstanceOf(BraidException.class).hasMessageContaining("nobody");
+      assertThatThrownBy(
+              () -> group.process(event -> Mono.empty()).run().block(TestDatabase.PATIENCE))
+          .isInstanceOf(BraidException.class)
+          .hasMessageContaining("nobody");
     }
   }
 }

@@ -1,46 +1,48 @@
 package dev.braid.reactor;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.braid.core.BraidException;
-import dev.braid.core.ChangeEvent;
-import dev.braid.core.ChangesExpiredException;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import reactor.core.Disposable;
-import java.time.Duration;
-import reactor.core.publisher.Flux;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import reactor.core.publisher.Mono;
-import java.util.Set;
-import reactor.core.publisher.Sinks;
-import dev.braid.core.Start;
-import dev.braid.core.StreamReplacedException;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.braid.core.UnknownStreamException;
-import dev.braid.core.group.WorkerStatus;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static com.google.common.base.Preconditions.checkState;
 import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static dev.braid.reactor.TestDatabase.id;
 import static dev.braid.reactor.TestDatabase.upsert;
 import static dev.braid.reactor.TestDatabase.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.braid.core.BraidException;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Start;
+import dev.braid.core.StreamReplacedException;
+import dev.braid.core.UnknownStreamException;
+import dev.braid.core.group.WorkerStatus;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 class ProcessingTest {
   private final TestDatabase db = new TestDatabase();
   private final Braid braid = Braid.connect(db.url);
   private final ChangeStream orders = braid.stream("orders_cdc");
-  private final ConsumerGroup group = orders.group("g").backoff(Duration.ofMillis(1), Duration.ofMillis(20));
+  private final ConsumerGroup group =
+      orders.group("g").backoff(Duration.ofMillis(1), Duration.ofMillis(20));
   private final List<Long> done = Collections.synchronizedList(new ArrayList<>());
 
   @AfterEach
@@ -56,7 +58,12 @@ class ProcessingTest {
   /** The ids that the group gets when it is next started. */
   private List<Long> remaining() {
     List<Long> ids = new ArrayList<>();
-    orders.untilNow().group("g").process(event -> Mono.fromRunnable(() -> ids.add(id(event)))).run().block(PATIENCE);
+    orders
+        .untilNow()
+        .group("g")
+        .process(event -> Mono.fromRunnable(() -> ids.add(id(event))))
+        .run()
+        .block(PATIENCE);
     return ids;
   }
 
@@ -68,15 +75,21 @@ class ProcessingTest {
     List<ChangeEvent> seen = new CopyOnWriteArrayList<>();
     new Churn(db, 3).run(40, 8);
 
-    orders.untilNow().group("g").concurrency(8)
-        .process(event -> {
-          overlaps.addAndGet(running.add(id(event)) ? 0 : 1);
-          most.accumulateAndGet(running.size(), Math::max);
-          return Mono.delay(Duration.ofMillis(event.lsn() % 4)).doOnNext(tick -> {
-            seen.add(event);
-            running.remove(id(event));
-          });
-        })
+    orders
+        .untilNow()
+        .group("g")
+        .concurrency(8)
+        .process(
+            event -> {
+              overlaps.addAndGet(running.add(id(event)) ? 0 : 1);
+              most.accumulateAndGet(running.size(), Math::max);
+              return Mono.delay(Duration.ofMillis(event.lsn() % 4))
+                  .doOnNext(
+                      tick -> {
+                        seen.add(event);
+                        running.remove(id(event));
+                      });
+            })
         .run()
         .block(PATIENCE);
 
@@ -90,12 +103,19 @@ class ProcessingTest {
     db.writeRange(0, 16, 1);
     CountDownLatch together = new CountDownLatch(16);
 
-    orders.untilNow().group("g").concurrency(16).retry(0)
-        .process(event -> Mono.fromCallable(() -> {
-          together.countDown();
-          assertThat(together.await(60, TimeUnit.SECONDS)).isTrue();
-          return done.add(id(event));
-        }))
+    orders
+        .untilNow()
+        .group("g")
+        .concurrency(16)
+        .retry(0)
+        .process(
+            event ->
+                Mono.fromCallable(
+                    () -> {
+                      together.countDown();
+                      assertThat(together.await(60, TimeUnit.SECONDS)).isTrue();
+                      return done.add(id(event));
+                    }))
         .run()
         .block(PATIENCE);
 
@@ -106,7 +126,15 @@ class ProcessingTest {
   void theCheckpointStaysBeforeThreeWhenOneTwoFourAndFiveAreFinished() {
     db.write(1, 2, 3, 4, 5);
     AtomicBoolean cancelled = new AtomicBoolean();
-    Worker worker = group.concurrency(4).process(event -> id(event) == 3 ? Mono.never().doOnCancel(() -> cancelled.set(true)) : finish(event)).start();
+    Worker worker =
+        group
+            .concurrency(4)
+            .process(
+                event ->
+                    id(event) == 3
+                        ? Mono.never().doOnCancel(() -> cancelled.set(true))
+                        : finish(event))
+            .start();
     waitUntil(() -> done.size() == 4);
 
     worker.stop(Duration.ofMillis(20)).block(PATIENCE);
@@ -120,15 +148,19 @@ class ProcessingTest {
     db.write(1, 2);
     CountDownLatch entered = new CountDownLatch(1);
     AtomicBoolean interrupted = new AtomicBoolean();
-    Worker worker = group.process(event -> {
-      try {
-        entered.countDown();
-        new CountDownLatch(1).await();
-      } catch (InterruptedException e) {
-        interrupted.set(true);
-      }
-      return Mono.empty();
-    }).start();
+    Worker worker =
+        group
+            .process(
+                event -> {
+                  try {
+                    entered.countDown();
+                    new CountDownLatch(1).await();
+                  } catch (InterruptedException e) {
+                    interrupted.set(true);
+                  }
+                  return Mono.empty();
+                })
+            .start();
     waitUntil(() -> entered.getCount() == 0);
 
     worker.stop(Duration.ofMillis(20)).block(PATIENCE);
@@ -141,7 +173,11 @@ class ProcessingTest {
   void aGracefulStopFinishesUpToTheHighestStartedAndRepeatsNothing() {
     db.write(1, 1, 2, 1, 1);
     Sinks.Empty<Void> gate = Sinks.empty();
-    Worker worker = group.concurrency(4).process(event -> id(event) == 1 ? gate.asMono().then(finish(event)) : finish(event)).start();
+    Worker worker =
+        group
+            .concurrency(4)
+            .process(event -> id(event) == 1 ? gate.asMono().then(finish(event)) : finish(event))
+            .start();
     waitUntil(() -> done.contains(2L));
 
     Mono<Void> stopped = worker.stop(PATIENCE);
@@ -155,7 +191,11 @@ class ProcessingTest {
   @Test
   void aSlowRowHoldsNoOtherRowHoweverFarTheyRunAhead() {
     db.writeRange(0, 30_000, 500);
-    Worker worker = group.concurrency(2).process(event -> id(event) == 0 ? Mono.never() : finish(event)).start();
+    Worker worker =
+        group
+            .concurrency(2)
+            .process(event -> id(event) == 0 ? Mono.never() : finish(event))
+            .start();
 
     waitUntil(() -> done.size() == 29_999);
 
@@ -165,14 +205,19 @@ class ProcessingTest {
 
   @Test
   void oneStalledPartitionOfEightHoldsNoOtherEvenWithMoreBacklogThanMemory() {
-    IntStream.range(1, 8).forEach(part -> db.run("ALTER TABLE orders SPLIT AT (" + part * 100_000 + ")"));
+    IntStream.range(1, 8)
+        .forEach(part -> db.run("ALTER TABLE orders SPLIT AT (" + part * 100_000 + ")"));
     for (int round = 0; round < 6; round++) {
       db.writeRange(round * 1_000L, round * 1_000L + 1_000, 10_000);
       for (int part = 1; part < 8; part++) {
         db.write(part * 100_000L + round);
       }
     }
-    Worker worker = group.concurrency(8).process(event -> id(event) < 100_000 ? Mono.never() : finish(event)).start();
+    Worker worker =
+        group
+            .concurrency(8)
+            .process(event -> id(event) < 100_000 ? Mono.never() : finish(event))
+            .start();
 
     waitUntil(() -> done.size() == 7 * 6);
 
@@ -186,14 +231,30 @@ class ProcessingTest {
     db.write(1, 2, 3, 11);
     AtomicBoolean broken = new AtomicBoolean(true);
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
-    Worker worker = group.meters(meters).process(event -> id(event) == 2 && broken.get() ? Mono.error(new IOException("downstream")) : finish(event)).start();
+    Worker worker =
+        group
+            .meters(meters)
+            .process(
+                event ->
+                    id(event) == 2 && broken.get()
+                        ? Mono.error(new IOException("downstream"))
+                        : finish(event))
+            .start();
 
-    waitUntil(() -> done.size() == 2 && worker.status().stuck().stream().anyMatch(lease -> lease.stuck().failures() >= 3));
+    waitUntil(
+        () ->
+            done.size() == 2
+                && worker.status().stuck().stream()
+                    .anyMatch(lease -> lease.stuck().failures() >= 3));
     assertThat(done).containsExactlyInAnyOrder(1L, 11L);
-    assertThat(worker.status().stuck()).singleElement().satisfies(lease -> {
-      assertThat(lease.partition()).isEqualTo(orders.topology().blockFirst().open().get(0).id());
-      assertThat(lease.stuck().cause()).hasMessage("downstream");
-    });
+    assertThat(worker.status().stuck())
+        .singleElement()
+        .satisfies(
+            lease -> {
+              assertThat(lease.partition())
+                  .isEqualTo(orders.topology().blockFirst().open().get(0).id());
+              assertThat(lease.stuck().cause()).hasMessage("downstream");
+            });
     assertThat(meters.get("braid.stuck").gauge().value()).isEqualTo(1);
     assertThat(meters.get("braid.leases").gauge().value()).isEqualTo(2);
     assertThat(meters.get("braid.lag").timeGauge().value()).isPositive();
@@ -211,13 +272,19 @@ class ProcessingTest {
     db.write(1);
     AtomicInteger tries = new AtomicInteger();
 
-    orders.untilNow().group("g").timeout(Duration.ofMillis(300)).backoff(Duration.ofMillis(1), Duration.ofMillis(1))
-        .process(event -> switch (tries.incrementAndGet()) {
-          case 1 -> Mono.never();
-          case 2 -> throw new AssertionError();
-          case 3 -> null;
-          default -> finish(event);
-        })
+    orders
+        .untilNow()
+        .group("g")
+        .timeout(Duration.ofMillis(300))
+        .backoff(Duration.ofMillis(1), Duration.ofMillis(1))
+        .process(
+            event ->
+                switch (tries.incrementAndGet()) {
+                  case 1 -> Mono.never();
+                  case 2 -> throw new AssertionError();
+                  case 3 -> null;
+                  default -> finish(event);
+                })
         .run()
         .block(PATIENCE);
 
@@ -229,7 +296,14 @@ class ProcessingTest {
   void boundedRetriesStopTheWorkerBeforeTheEvent() {
     db.write(1, 2, 3);
 
-    assertThatThrownBy(() -> group.retry(2).process(event -> id(event) == 2 ? Mono.error(new IOException("no")) : finish(event)).run().block(PATIENCE))
+    assertThatThrownBy(
+            () ->
+                group
+                    .retry(2)
+                    .process(
+                        event -> id(event) == 2 ? Mono.error(new IOException("no")) : finish(event))
+                    .run()
+                    .block(PATIENCE))
         .isInstanceOf(BraidException.class)
         .hasMessageContaining("failed 3 times")
         .hasRootCauseMessage("no");
@@ -242,13 +316,18 @@ class ProcessingTest {
     AtomicInteger deadLetterTries = new AtomicInteger();
     AtomicBoolean deadLetterWorks = new AtomicBoolean();
     List<String> letters = new CopyOnWriteArrayList<>();
-    Processor processor = group.retry(1)
-        .deadLetter((event, cause) -> Mono.fromRunnable(() -> {
-          deadLetterTries.incrementAndGet();
-          checkState(deadLetterWorks.get());
-          letters.add(id(event) + " " + cause.getMessage());
-        }))
-        .process(event -> id(event) == 2 ? Mono.error(new IOException("no")) : finish(event));
+    Processor processor =
+        group
+            .retry(1)
+            .deadLetter(
+                (event, cause) ->
+                    Mono.fromRunnable(
+                        () -> {
+                          deadLetterTries.incrementAndGet();
+                          checkState(deadLetterWorks.get());
+                          letters.add(id(event) + " " + cause.getMessage());
+                        }))
+            .process(event -> id(event) == 2 ? Mono.error(new IOException("no")) : finish(event));
 
     Worker first = processor.start();
     waitUntil(() -> deadLetterTries.get() >= 3);
@@ -270,10 +349,18 @@ class ProcessingTest {
     AtomicBoolean failed = new AtomicBoolean();
     List<Integer> sizes = new ArrayList<>();
 
-    orders.untilNow().group("g").concurrency(4).maxBatchSize(10)
-        .processBatches(batch -> id(batch.get(0)) == 10 && !failed.getAndSet(true)
-            ? Mono.error(new IOException())
-            : Flux.fromIterable(batch).concatMap(this::finish).doOnComplete(() -> sizes.add(batch.size())))
+    orders
+        .untilNow()
+        .group("g")
+        .concurrency(4)
+        .maxBatchSize(10)
+        .processBatches(
+            batch ->
+                id(batch.get(0)) == 10 && !failed.getAndSet(true)
+                    ? Mono.error(new IOException())
+                    : Flux.fromIterable(batch)
+                        .concatMap(this::finish)
+                        .doOnComplete(() -> sizes.add(batch.size())))
         .run()
         .block(PATIENCE);
 
@@ -287,7 +374,10 @@ class ProcessingTest {
     worker.pause();
     db.write(1);
 
-    waitUntil(() -> !worker.status().lag().isZero() && group.info().block().partitions().get(0).owner() != null);
+    waitUntil(
+        () ->
+            !worker.status().lag().isZero()
+                && group.info().block().partitions().get(0).owner() != null);
     await().during(Duration.ofMillis(100)).until(done::isEmpty);
     assertThat(worker.status().state()).isEqualTo(WorkerStatus.State.PAUSED);
 
@@ -297,9 +387,18 @@ class ProcessingTest {
 
   @Test
   void twoStreamsOfOneGroupAndTwoGroupsOfOneNameKeepTheirOwnCheckpoints() {
-    db.run("CREATE TABLE other (id BIGINT PRIMARY KEY, v BIGINT)", "CREATE CDC other_cdc ON other", "UPSERT INTO other VALUES (9, 9)", upsert(1, 1));
+    db.run(
+        "CREATE TABLE other (id BIGINT PRIMARY KEY, v BIGINT)",
+        "CREATE CDC other_cdc ON other",
+        "UPSERT INTO other VALUES (9, 9)",
+        upsert(1, 1));
 
-    braid.stream("other_cdc", "orders_cdc").untilNow().group("g").process(this::finish).run().block(PATIENCE);
+    braid.stream("other_cdc", "orders_cdc")
+        .untilNow()
+        .group("g")
+        .process(this::finish)
+        .run()
+        .block(PATIENCE);
 
     assertThat(done).containsExactlyInAnyOrder(1L, 9L);
     assertThat(remaining()).containsExactly(1L);
@@ -308,7 +407,13 @@ class ProcessingTest {
   @Test
   void aGroupsStartIsFixedWhenItFirstStarts() {
     db.write(1);
-    orders.from(Start.now()).group("g").process(this::finish).start().stop(PATIENCE).block(PATIENCE);
+    orders
+        .from(Start.now())
+        .group("g")
+        .process(this::finish)
+        .start()
+        .stop(PATIENCE)
+        .block(PATIENCE);
     db.write(2);
 
     orders.from(Start.now()).untilNow().group("g").process(this::finish).run().block(PATIENCE);
@@ -360,10 +465,14 @@ class ProcessingTest {
   void settingsThatCannotWorkAreRefusedAtTheStart() {
     remaining();
 
-    assertThatThrownBy(() -> braid.stream("nope").group("g").process(this::finish).start()).isInstanceOf(UnknownStreamException.class);
-    assertThatThrownBy(() -> group.processTransactions(transaction -> Mono.empty()).start()).hasMessageContaining("processes events");
-    assertThatThrownBy(() -> group.deadLetter((event, cause) -> Mono.empty()).process(this::finish)).hasMessageContaining("Add retry(n)");
-    assertThatThrownBy(() -> group.resumeFrom(Mono.empty()).process(this::finish)).hasMessageContaining("processTransactions");
+    assertThatThrownBy(() -> braid.stream("nope").group("g").process(this::finish).start())
+        .isInstanceOf(UnknownStreamException.class);
+    assertThatThrownBy(() -> group.processTransactions(transaction -> Mono.empty()).start())
+        .hasMessageContaining("processes events");
+    assertThatThrownBy(() -> group.deadLetter((event, cause) -> Mono.empty()).process(this::finish))
+        .hasMessageContaining("Add retry(n)");
+    assertThatThrownBy(() -> group.resumeFrom(Mono.empty()).process(this::finish))
+        .hasMessageContaining("processTransactions");
     assertThatThrownBy(() -> orders.group(" ")).hasMessageContaining("name");
   }
 

@@ -1,16 +1,17 @@
 package dev.braid.reactor;
 
-import dev.braid.core.ChangeEvent;
-import java.util.concurrent.CopyOnWriteArrayList;
-import javax.sql.DataSource;
-import reactor.core.Disposable;
-import java.util.List;
-import reactor.core.publisher.Mono;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static dev.braid.reactor.TestDatabase.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.braid.core.ChangeEvent;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
 
 class SqlSourceTest extends EngineContract {
   @Override

@@ -1,30 +1,31 @@
 package dev.braid.reactor;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import dev.braid.core.ChangeEvent;
-import dev.braid.core.checkpoint.CheckpointStore;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import reactor.core.publisher.Flux;
-import dev.braid.core.group.GroupInfo;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
-import reactor.core.publisher.Mono;
-import java.util.Random;
-import java.sql.SQLException;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static dev.braid.reactor.TestDatabase.waitUntil;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.checkpoint.CheckpointStore.Entry;
 import dev.braid.core.checkpoint.CheckpointStore.Key;
+import dev.braid.core.group.GroupInfo;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** What every checkpoint store must do, by itself and under a group. */
 public abstract class StoreContract {
@@ -75,15 +76,21 @@ public abstract class StoreContract {
   @Test
   public void racingWritersLoseNoUpdate() throws SQLException {
     Flux.range(0, 4)
-        .flatMap(writer -> Calls.blocking(() -> {
-          for (int done = 0; done < 10; ) {
-            Entry old = store.load(key);
-            Entry next = new Entry(UUID.randomUUID().toString(), (old == null ? "" : old.state()) + writer + done + ",");
-            Entry stored = store.swap(key, old == null ? null : old.version(), next);
-            done += stored.state().contains("" + writer + done + ",") ? 1 : 0;
-          }
-          return writer;
-        }))
+        .flatMap(
+            writer ->
+                Calls.blocking(
+                    () -> {
+                      for (int done = 0; done < 10; ) {
+                        Entry old = store.load(key);
+                        Entry next =
+                            new Entry(
+                                UUID.randomUUID().toString(),
+                                (old == null ? "" : old.state()) + writer + done + ",");
+                        Entry stored = store.swap(key, old == null ? null : old.version(), next);
+                        done += stored.state().contains("" + writer + done + ",") ? 1 : 0;
+                      }
+                      return writer;
+                    }))
         .blockLast(PATIENCE);
 
     assertThat(store.load(key).state().split(",", -1)).hasSize(41).doesNotHaveDuplicates();
@@ -97,13 +104,27 @@ public abstract class StoreContract {
     Set<String> seen = ConcurrentHashMap.newKeySet();
     List<Outage> outages = List.of(new Outage(), new Outage(), new Outage());
     try (Braid braid = Braid.connect(db.url)) {
-      ConsumerGroup group = braid.stream("orders_cdc").group(key.group()).concurrency(4).lease(Duration.ofMillis(600));
-      IntFunction<Worker> start = index -> group.checkpoints(outages.get(index).on(CheckpointStore.class, store))
-          .process(event -> Mono.delay(Duration.ofMillis(1)).doOnNext(tick -> {
-            newest.merge(TestDatabase.id(event), event, (old, next) -> next.version() > old.version() ? next : old);
-            seen.add(event.id());
-          }))
-          .start();
+      ConsumerGroup group =
+          braid.stream("orders_cdc")
+              .group(key.group())
+              .concurrency(4)
+              .lease(Duration.ofMillis(600));
+      IntFunction<Worker> start =
+          index ->
+              group
+                  .checkpoints(outages.get(index).on(CheckpointStore.class, store))
+                  .process(
+                      event ->
+                          Mono.delay(Duration.ofMillis(1))
+                              .doOnNext(
+                                  tick -> {
+                                    newest.merge(
+                                        TestDatabase.id(event),
+                                        event,
+                                        (old, next) -> next.version() > old.version() ? next : old);
+                                    seen.add(event.id());
+                                  }))
+                  .start();
       Worker[] workers = {start.apply(0), start.apply(1), start.apply(2)};
       Supplier<GroupInfo> info = () -> group.checkpoints(store).info().block(PATIENCE);
 
@@ -125,7 +146,12 @@ public abstract class StoreContract {
 
       int written = db.query("SELECT COUNT(*) FROM orders_cdc", row -> row.getInt(1)).get(0);
       int open = braid.stream("orders_cdc").topology().blockFirst().open().size();
-      waitUntil(() -> seen.size() == written && Arrays.stream(workers).allMatch(worker -> Math.abs(3 * worker.status().leases().size() - open) < 3));
+      waitUntil(
+          () ->
+              seen.size() == written
+                  && Arrays.stream(workers)
+                      .allMatch(
+                          worker -> Math.abs(3 * worker.status().leases().size() - open) < 3));
       assertThat(info.get().partitions()).hasSize(open);
     }
     Map<Long, Long> copy = new HashMap<>();

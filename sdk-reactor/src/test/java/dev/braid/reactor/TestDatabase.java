@@ -1,29 +1,32 @@
 package dev.braid.reactor;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.Callable;
-import dev.braid.core.ChangeEvent;
-import java.time.Clock;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
-import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import dev.braid.core.jdbc.Sql;
-import java.sql.Statement;
-import java.util.UUID;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.ImmutableMap;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.jdbc.Sql;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.jdbc.BraidDataSource;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
 
-/** An engine in memory for one test, with a table {@code ORDERS} and its stream {@code ORDERS_CDC}. */
+/**
+ * An engine in memory for one test, with a table {@code ORDERS} and its stream {@code ORDERS_CDC}.
+ */
 public final class TestDatabase implements AutoCloseable {
   public static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -35,7 +38,9 @@ public final class TestDatabase implements AutoCloseable {
   private final Database database = Database.open(url, new MovableClock());
 
   public TestDatabase() {
-    run("CREATE TABLE orders (id BIGINT PRIMARY KEY, note VARCHAR, qty BIGINT)", "CREATE CDC orders_cdc ON orders");
+    run(
+        "CREATE TABLE orders (id BIGINT PRIMARY KEY, note VARCHAR, qty BIGINT)",
+        "CREATE CDC orders_cdc ON orders");
   }
 
   public DataSource dataSource() {
@@ -81,7 +86,8 @@ public final class TestDatabase implements AutoCloseable {
   /** Writes orders in one commit, with a note of some length. */
   public void writeRange(long from, long to, int noteLength) {
     try (Connection connection = dataSource().getConnection();
-        PreparedStatement upsert = connection.prepareStatement("UPSERT INTO orders VALUES (?, ?, 1)")) {
+        PreparedStatement upsert =
+            connection.prepareStatement("UPSERT INTO orders VALUES (?, ?, 1)")) {
       for (long id = from; id < to; id++) {
         upsert.setLong(1, id);
         upsert.setString(2, "n".repeat(noteLength));
@@ -103,7 +109,8 @@ public final class TestDatabase implements AutoCloseable {
 
   /** The quantity of each order. */
   public Map<Long, Long> quantities() {
-    return ImmutableMap.copyOf(query("SELECT id, qty FROM orders", row -> Map.entry(row.getLong(1), row.getLong(2))));
+    return ImmutableMap.copyOf(
+        query("SELECT id, qty FROM orders", row -> Map.entry(row.getLong(1), row.getLong(2))));
   }
 
   public static long id(ChangeEvent event) {

@@ -159,7 +159,9 @@ public final class Member<T> implements Machine {
     long now = clock.getAsLong();
     dispatcher.poll(outbox, now);
     if (stopBy != Outbox.NEVER && outbox.isDue(stopBy, now)) {
-      holdings.backlogs().stream().filter(backlog -> !backlog.abandoned).forEach(dispatcher::abandon);
+      holdings.backlogs().stream()
+          .filter(backlog -> !backlog.abandoned)
+          .forEach(dispatcher::abandon);
       dispatcher.cancelRunning();
       if (!membership.hasLeft() && outbox.isDue(stopBy + policy.lease().toNanos() / 2, now)) {
         fail(

@@ -1,25 +1,26 @@
 package dev.braid.core.group;
 
-import java.util.ArrayList;
-import dev.braid.core.simulation.Bank;
-import java.util.concurrent.Callable;
+import static dev.braid.core.simulation.Seeds.check;
+
 import dev.braid.core.ChangeEvent;
+import dev.braid.core.Position;
+import dev.braid.core.Start;
+import dev.braid.core.Transaction;
 import dev.braid.core.checkpoint.CheckpointStore;
-import java.time.Duration;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.reader.Reading;
+import dev.braid.core.simulation.Bank;
 import dev.braid.core.simulation.FakeTable;
-import java.util.HashMap;
-import dev.braid.core.time.Hlc;
 import dev.braid.core.simulation.Host;
+import dev.braid.core.simulation.World;
+import dev.braid.core.time.Hlc;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.Position;
-import dev.braid.core.reader.Reading;
-import dev.braid.core.Start;
-import dev.braid.core.Transaction;
-import dev.braid.core.simulation.World;
-import static dev.braid.core.simulation.Seeds.check;
+import java.util.concurrent.Callable;
 
 /**
  * One seed's run of a group of real {@link Member}s over a bank.
@@ -50,7 +51,9 @@ final class GroupSimulation<T> {
     bank = new Bank(world, transactional || world.chance(0.6), world.random.nextInt(1, 3));
     bank.schedule(100, world.random.nextInt(10), world.random.nextInt(3));
     world.run(100);
-    Position start = bank.start(List.of(Start.earliest(), Start.now(), Start.snapshot()).get(world.random.nextInt(3)));
+    Position start =
+        bank.start(
+            List.of(Start.earliest(), Start.now(), Start.snapshot()).get(world.random.nextInt(3)));
     promises = new Promises(bank, start);
     Groups groups = new Groups(promises, List.copyOf(bank.tables), world.random);
     key = groups.key("group");
@@ -80,9 +83,15 @@ final class GroupSimulation<T> {
     boolean settled = false;
     for (int round = 0; round < 300 && !settled; round++) {
       world.run(100);
-      settled = promises.isAllFinished() && promises.stored.position().timestamp().compareTo(quietSince) > 0 && isBalanced();
+      settled =
+          promises.isAllFinished()
+              && promises.stored.position().timestamp().compareTo(quietSince) > 0
+              && isBalanced();
     }
-    check(settled, "Once faults stop, all work finishes, idle checkpoints move and leases even out", promises.stored);
+    check(
+        settled,
+        "Once faults stop, all work finishes, idle checkpoints move and leases even out",
+        promises.stored);
     promises.checkDelivery(!faulty);
     if (transactional) {
       mirror.checkEquals(bank);
@@ -93,19 +102,28 @@ final class GroupSimulation<T> {
   private boolean isBalanced() {
     GroupState state = promises.stored;
     int units = transactional ? 1 : bank.tables.stream().mapToInt(FakeTable::openPartitions).sum();
-    int cursors = state.position().parts().stream().mapToInt(part -> part.progress().cursors().size()).sum();
+    int cursors =
+        state.position().parts().stream().mapToInt(part -> part.progress().cursors().size()).sum();
     List<Instance> live = live();
     return state.leases().size() == units
         && cursors <= units
         && state.members().size() == live.size()
-        && live.stream().allMatch(instance -> {
-          long owned = state.leases().values().stream().filter(lease -> lease.owner().equals(instance.id)).count();
-          return owned >= units / live.size() && owned <= (units + live.size() - 1) / live.size();
-        });
+        && live.stream()
+            .allMatch(
+                instance -> {
+                  long owned =
+                      state.leases().values().stream()
+                          .filter(lease -> lease.owner().equals(instance.id))
+                          .count();
+                  return owned >= units / live.size()
+                      && owned <= (units + live.size() - 1) / live.size();
+                });
   }
 
   private List<Instance> live() {
-    return instances.stream().filter(instance -> !instance.host.isDead() && !instance.stopping).toList();
+    return instances.stream()
+        .filter(instance -> !instance.host.isDead() && !instance.stopping)
+        .toList();
   }
 
   private void disturb() {
@@ -118,12 +136,18 @@ final class GroupSimulation<T> {
     switch (world.random.nextInt(faulty ? 5 : 2)) {
       case 0 -> {
         instance.stopping = true;
-        instance.host.input(() -> instance.member.stop(Duration.ofMillis(faulty ? world.random.nextInt(100) : 60_000)));
+        instance.host.input(
+            () ->
+                instance.member.stop(
+                    Duration.ofMillis(faulty ? world.random.nextInt(100) : 60_000)));
       }
-      case 1 -> instance.host.input(() -> {
-        instance.member.setPaused(true);
-        world.within(500, () -> instance.host.input(() -> instance.member.setPaused(false)));
-      });
+      case 1 ->
+          instance.host.input(
+              () -> {
+                instance.member.setPaused(true);
+                world.within(
+                    500, () -> instance.host.input(() -> instance.member.setPaused(false)));
+              });
       case 2 -> instance.host.kill();
       default -> instance.host.freeze(world.random.nextInt(2_500));
     }
@@ -148,13 +172,21 @@ final class GroupSimulation<T> {
       if (position == null || transaction.position().compareTo(position) > 0) {
         position = transaction.position();
         transaction.changes().forEach(this::put);
-        check(balances.values().stream().mapToLong(Long::longValue).sum() == 0, "The total is the same after every transaction", transaction);
+        check(
+            balances.values().stream().mapToLong(Long::longValue).sum() == 0,
+            "The total is the same after every transaction",
+            transaction);
       }
     }
 
     void checkEquals(Bank bank) {
       for (FakeTable table : bank.tables) {
-        table.rows.forEach((key, value) -> check(value.equals(balances.get(table.name().name() + key)), "The copy equals the table", key));
+        table.rows.forEach(
+            (key, value) ->
+                check(
+                    value.equals(balances.get(table.name().name() + key)),
+                    "The copy equals the table",
+                    key));
       }
     }
   }
@@ -171,15 +203,35 @@ final class GroupSimulation<T> {
     Instance(String id) {
       this.id = id;
       boolean deadLetters = world.chance(0.3);
-      Callable<Optional<Position>> resumeFrom = transactional && world.chance(0.5) ? () -> Optional.ofNullable(mirror.position) : null;
-      policy = new Policy(world.random.nextInt(1, 6), world.random.nextInt(1, 5), LEASE, Duration.ofMillis(700), deadLetters ? 1 : Policy.FOREVER,
-          Duration.ofMillis(10), Duration.ofMillis(200), deadLetters, resumeFrom);
-      member = new Member<>(new Member.Identity(id, promises, key), kind, policy, reading, host::clock, world.random);
+      Callable<Optional<Position>> resumeFrom =
+          transactional && world.chance(0.5) ? () -> Optional.ofNullable(mirror.position) : null;
+      policy =
+          new Policy(
+              world.random.nextInt(1, 6),
+              world.random.nextInt(1, 5),
+              LEASE,
+              Duration.ofMillis(700),
+              deadLetters ? 1 : Policy.FOREVER,
+              Duration.ofMillis(10),
+              Duration.ofMillis(200),
+              deadLetters,
+              resumeFrom);
+      member =
+          new Member<>(
+              new Member.Identity(id, promises, key),
+              kind,
+              policy,
+              reading,
+              host::clock,
+              world.random);
     }
 
     void startHandlers() {
       member.takeCancelled().forEach(running::remove);
-      check(member.failure() == null || (faulty && stopping), "No fault kills a member", member.failure());
+      check(
+          member.failure() == null || (faulty && stopping),
+          "No fault kills a member",
+          member.failure());
       if (member.isStopped()) {
         host.kill();
       }
@@ -195,26 +247,33 @@ final class GroupSimulation<T> {
       Iterable<ChangeEvent> events = kind.events(attempt.item());
       promises.onStart(id, events, transactional);
       long row = ((PackedEvent) events.iterator().next()).keyHash();
-      check(!kind.isOneRow() || !running.containsValue(row), "A row's changes never overlap", attempt.item());
+      check(
+          !kind.isOneRow() || !running.containsValue(row),
+          "A row's changes never overlap",
+          attempt.item());
       running.put(attempt, row);
       check(running.size() <= policy.concurrency(), "Concurrency is bounded", running.size());
       if (world.fault(0.02)) {
         return;
       }
       boolean fails = world.fault(0.08);
-      world.within(world.chance(0.1) ? 300 : 20, () -> host.execute(() -> {
-        boolean awaited = running.remove(attempt) != null;
-        if (fails) {
-          member.fail(attempt, new IllegalStateException());
-        } else if (awaited) {
-          promises.onFinish(events);
-          if (attempt.item() instanceof Transaction transaction) {
-            mirror.apply(transaction);
-          }
-          member.succeed(attempt);
-        }
-        startHandlers();
-      }));
+      world.within(
+          world.chance(0.1) ? 300 : 20,
+          () ->
+              host.execute(
+                  () -> {
+                    boolean awaited = running.remove(attempt) != null;
+                    if (fails) {
+                      member.fail(attempt, new IllegalStateException());
+                    } else if (awaited) {
+                      promises.onFinish(events);
+                      if (attempt.item() instanceof Transaction transaction) {
+                        mirror.apply(transaction);
+                      }
+                      member.succeed(attempt);
+                    }
+                    startHandlers();
+                  }));
     }
   }
 }

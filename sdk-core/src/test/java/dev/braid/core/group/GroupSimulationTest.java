@@ -2,6 +2,7 @@ package dev.braid.core.group;
 
 import dev.braid.core.simulation.Seeds;
 import org.junit.jupiter.api.Test;
+
 class GroupSimulationTest {
   @Test
   void eventsKeepEveryPromise() {

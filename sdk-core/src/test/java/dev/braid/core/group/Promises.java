@@ -1,23 +1,24 @@
 package dev.braid.core.group;
 
-import dev.braid.core.simulation.Bank;
+import static dev.braid.core.simulation.Seeds.check;
+
 import dev.braid.core.ChangeEvent;
+import dev.braid.core.Origin;
+import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Progress;
+import dev.braid.core.simulation.Bank;
 import dev.braid.core.simulation.FakeTable;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.braid.core.Origin;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.lineage.Partition;
-import dev.braid.core.Position;
-import dev.braid.core.lineage.Progress;
-import java.sql.SQLException;
 import java.util.Set;
-import static dev.braid.core.simulation.Seeds.check;
 
 /** Watches a simulated group's handlers and store, and fails as soon as a promise is broken. */
 final class Promises implements CheckpointStore {
@@ -40,20 +41,38 @@ final class Promises implements CheckpointStore {
     ChangeEvent first = events.iterator().next();
     FakeTable table = bank.tableOf(first);
     int stream = bank.tables.indexOf(table);
-    GroupState.Lease lease = stored.leases().get(transactional ? new Unit(0, Partition.ALL) : new Unit(stream, first.partitionId()));
-    check(lease != null && lease.owner().equals(member), "Only the owner of a lease starts a handler", first);
+    GroupState.Lease lease =
+        stored
+            .leases()
+            .get(
+                transactional ? new Unit(0, Partition.ALL) : new Unit(stream, first.partitionId()));
+    check(
+        lease != null && lease.owner().equals(member),
+        "Only the owner of a lease starts a handler",
+        first);
     if (transactional) {
       return;
     }
     Map<String, Cursor> cursors = stored.position().parts().get(stream).progress().cursors();
     List<String> parents = table.parents(first.partitionId());
     for (String parent : parents) {
-      check(!cursors.containsKey(parent) || cursors.get(parent).isDrained(), "A child waits until its parents are stored as ended", first);
+      check(
+          !cursors.containsKey(parent) || cursors.get(parent).isDrained(),
+          "A child waits until its parents are stored as ended",
+          first);
     }
     for (PackedEvent earlier : bank.owed(start)) {
-      if (earlier.schema() == first.schema() && earlier.version() < first.version() && !finished.containsKey(earlier.lsn())) {
-        check(earlier.keyHash() != ((PackedEvent) first).keyHash(), "A row's changes come in order", first);
-        check(!parents.contains(earlier.partitionId()), "A parent's changes come before its children's", first);
+      if (earlier.schema() == first.schema()
+          && earlier.version() < first.version()
+          && !finished.containsKey(earlier.lsn())) {
+        check(
+            earlier.keyHash() != ((PackedEvent) first).keyHash(),
+            "A row's changes come in order",
+            first);
+        check(
+            !parents.contains(earlier.partitionId()),
+            "A parent's changes come before its children's",
+            first);
         check(earlier.origin() != Origin.SNAPSHOT, "A snapshot comes before the changes", first);
       }
     }
@@ -69,10 +88,16 @@ final class Promises implements CheckpointStore {
 
   void checkDelivery(boolean exactlyOnce) {
     List<PackedEvent> owed = bank.owed(start);
-    check(finished.size() == owed.size(), "Every change arrives, and no other", finished.size() + " of " + owed.size());
+    check(
+        finished.size() == owed.size(),
+        "Every change arrives, and no other",
+        finished.size() + " of " + owed.size());
     for (PackedEvent event : owed) {
       int times = finished.getOrDefault(event.lsn(), 0);
-      check(exactlyOnce ? times == 1 : times >= 1, "A change arrives once, or with failures at least once", event);
+      check(
+          exactlyOnce ? times == 1 : times >= 1,
+          "A change arrives once, or with failures at least once",
+          event);
     }
   }
 
@@ -95,18 +120,36 @@ final class Promises implements CheckpointStore {
     Progress old = before.position().parts().get(stream).progress();
     Progress now = after.position().parts().get(stream).progress();
     check(now.start().compareTo(old.start()) >= 0, "A checkpoint never moves back", now);
-    old.cursors().forEach((partition, cursor) -> {
-      Unit unit = new Unit(stream, partition);
-      Cursor moved = now.cursors().get(partition);
-      if (moved == null) {
-        retired.add(unit);
-      } else if (!moved.equals(cursor)) {
-        check(moved.compareTo(cursor) >= 0 || moved.isDrained(), "A checkpoint never moves back", unit);
-        GroupState.Lease lease = before.leases().get(unit);
-        check(lease != null && !Objects.equals(before.members().get(lease.owner()), after.members().get(lease.owner())), "Only the owner of a lease moves its checkpoint", unit);
-      }
-    });
-    now.cursors().keySet().forEach(partition -> check(!retired.contains(new Unit(stream, partition)), "A finished partition stays finished", partition));
+    old.cursors()
+        .forEach(
+            (partition, cursor) -> {
+              Unit unit = new Unit(stream, partition);
+              Cursor moved = now.cursors().get(partition);
+              if (moved == null) {
+                retired.add(unit);
+              } else if (!moved.equals(cursor)) {
+                check(
+                    moved.compareTo(cursor) >= 0 || moved.isDrained(),
+                    "A checkpoint never moves back",
+                    unit);
+                GroupState.Lease lease = before.leases().get(unit);
+                check(
+                    lease != null
+                        && !Objects.equals(
+                            before.members().get(lease.owner()),
+                            after.members().get(lease.owner())),
+                    "Only the owner of a lease moves its checkpoint",
+                    unit);
+              }
+            });
+    now.cursors()
+        .keySet()
+        .forEach(
+            partition ->
+                check(
+                    !retired.contains(new Unit(stream, partition)),
+                    "A finished partition stays finished",
+                    partition));
     for (PackedEvent event : bank.owed(start)) {
       if (bank.tableOf(event) == bank.tables.get(stream) && !finished.containsKey(event.lsn())) {
         check(!passes(now, stream, event), "A checkpoint never passes unfinished work", event);
@@ -117,8 +160,13 @@ final class Promises implements CheckpointStore {
   private boolean passes(Progress progress, int stream, PackedEvent event) {
     Cursor cursor = progress.cursors().get(event.partitionId());
     if (event.origin() == Origin.SNAPSHOT) {
-      int passed = !progress.inSnapshot() ? FakeTable.KEYS : cursor.state().isEmpty() ? 0 : Integer.parseInt(cursor.state());
-      return bank.tables.get(stream).rowsAsOf(event.timestamp()).stream().limit(passed).anyMatch(row -> row.lsn() == event.lsn());
+      int passed =
+          !progress.inSnapshot()
+              ? FakeTable.KEYS
+              : cursor.state().isEmpty() ? 0 : Integer.parseInt(cursor.state());
+      return bank.tables.get(stream).rowsAsOf(event.timestamp()).stream()
+          .limit(passed)
+          .anyMatch(row -> row.lsn() == event.lsn());
     }
     return progress.start().covers(event.version(), event.lsn())
         || retired.contains(new Unit(stream, event.partitionId()))

@@ -1,11 +1,13 @@
 package dev.braid.core.lineage;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.braid.core.time.Hlc;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ProgressTest {
   private static final Cursor START = Cursor.after(Hlc.startOf(1));
   private static final Cursor READING = Cursor.after(Hlc.startOf(50));
@@ -16,7 +18,8 @@ class ProgressTest {
   }
 
   private static Partition closed(String id, String from, String to, String... parents) {
-    return new Partition(id, List.of(parents), Instant.ofEpochMilli(10), Instant.ofEpochMilli(60), from, to);
+    return new Partition(
+        id, List.of(parents), Instant.ofEpochMilli(10), Instant.ofEpochMilli(60), from, to);
   }
 
   private static Map<String, Cursor> advance(Map<String, Cursor> cursors, Partition... listed) {
@@ -31,7 +34,8 @@ class ProgressTest {
   void childrenWaitUntilTheirParentIsDrainedAndThenReplaceIt() {
     assertThat(advance(Map.of(), parent, left, right)).isEqualTo(Map.of("p", START));
     assertThat(advance(Map.of("p", READING), parent, left, right)).containsOnlyKeys("p");
-    assertThat(advance(Map.of("p", ENDED), parent, left, right)).isEqualTo(Map.of("l", READING, "r", READING));
+    assertThat(advance(Map.of("p", ENDED), parent, left, right))
+        .isEqualTo(Map.of("l", READING, "r", READING));
   }
 
   @Test
@@ -39,35 +43,44 @@ class ProgressTest {
     Partition a = closed("a", "", "80");
     Partition b = closed("b", "80", "");
 
-    assertThat(advance(Map.of("a", ENDED, "b", READING), a, b, open("m", "", "", "a", "b"))).containsOnlyKeys("a", "b");
-    assertThat(advance(Map.of("a", ENDED, "b", READING), a, b, open("m", "", "", "a"))).containsOnlyKeys("a", "b");
-    assertThat(advance(Map.of("a", ENDED, "b", ENDED), a, b, open("m", "", "", "a", "b"))).containsOnlyKeys("m");
+    assertThat(advance(Map.of("a", ENDED, "b", READING), a, b, open("m", "", "", "a", "b")))
+        .containsOnlyKeys("a", "b");
+    assertThat(advance(Map.of("a", ENDED, "b", READING), a, b, open("m", "", "", "a")))
+        .containsOnlyKeys("a", "b");
+    assertThat(advance(Map.of("a", ENDED, "b", ENDED), a, b, open("m", "", "", "a", "b")))
+        .containsOnlyKeys("m");
   }
 
   @Test
   void childrenThatArePublishedLateAreStillRead() {
     assertThat(advance(Map.of("p", ENDED), parent)).containsOnlyKeys("p");
-    assertThat(advance(advance(Map.of("p", ENDED), parent, left), parent, left, right)).containsOnlyKeys("l", "r");
+    assertThat(advance(advance(Map.of("p", ENDED), parent, left), parent, left, right))
+        .containsOnlyKeys("l", "r");
   }
 
   @Test
   void aParentWhoseRowIsGoneAfterItWasDrainedIsNotReadAgainOrWaitedFor() {
     assertThat(advance(Map.of("p", ENDED), left, right)).containsOnlyKeys("l", "r");
     assertThat(advance(Map.of("l", READING, "r", READING), left, right)).containsOnlyKeys("l", "r");
-    assertThat(advance(Map.of("l", READING, "r", READING), closed("grandparent", "", ""), left, right)).containsOnlyKeys("l", "r");
+    assertThat(
+            advance(Map.of("l", READING, "r", READING), closed("grandparent", "", ""), left, right))
+        .containsOnlyKeys("l", "r");
   }
 
   @Test
   void aParentWhoseRowIsGoneBeforeItWasDrainedStillComesFirst() {
     assertThat(advance(Map.of("p", READING), left, right)).containsOnlyKeys("p");
-    assertThat(advance(Map.of("grandparent", READING), left, right)).containsOnlyKeys("grandparent");
+    assertThat(advance(Map.of("grandparent", READING), left, right))
+        .containsOnlyKeys("grandparent");
   }
 
   @Test
   void aLingeringParentLetsItsChildrenStartAndStays() {
-    Cursor lingering = new Cursor(READING.timestamp(), Cursor.COMPLETE, Cursor.Phase.LINGERING, "state");
+    Cursor lingering =
+        new Cursor(READING.timestamp(), Cursor.COMPLETE, Cursor.Phase.LINGERING, "state");
 
-    assertThat(advance(Map.of("p", lingering), parent, left, right)).containsOnlyKeys("p", "l", "r");
+    assertThat(advance(Map.of("p", lingering), parent, left, right))
+        .containsOnlyKeys("p", "l", "r");
   }
 
   @Test

@@ -1,19 +1,22 @@
 package dev.braid.core.simulation;
 
-import java.util.ArrayList;
 import dev.braid.core.ChangeEvent;
-import java.time.Duration;
-import dev.braid.core.time.Hlc;
-import java.util.List;
-import dev.braid.core.event.PackedEvent;
 import dev.braid.core.Position;
-import dev.braid.core.reader.Positions;
+import dev.braid.core.Start;
+import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Progress;
+import dev.braid.core.reader.Positions;
 import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
-import dev.braid.core.Start;
-/** Transfers between the accounts of some tables, whose total stays zero, among splits and merges. */
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Transfers between the accounts of some tables, whose total stays zero, among splits and merges.
+ */
 public final class Bank {
   public final List<FakeTable> tables = new ArrayList<>();
   private final World world;
@@ -53,7 +56,11 @@ public final class Bank {
   public Reading reading(Hlc upTo) {
     int page = world.random.nextInt(1, 400);
     boolean watched = tables.get(0).isCommitOrdered() && world.chance(0.7);
-    return new Reading(List.copyOf(tables), upTo, watched, new ReadLimits(page, 2L * page + 100, 8L * page + 1_000));
+    return new Reading(
+        List.copyOf(tables),
+        upTo,
+        watched,
+        new ReadLimits(page, 2L * page + 100, 8L * page + 1_000));
   }
 
   public Position start(Start start) {
@@ -72,7 +79,9 @@ public final class Bank {
       if (progress.inSnapshot()) {
         events.addAll(tables.get(i).rowsAsOf(progress.start().timestamp()));
       }
-      tables.get(i).log.stream().filter(event -> !progress.start().covers(event.version(), event.lsn())).forEach(events::add);
+      tables.get(i).log.stream()
+          .filter(event -> !progress.start().covers(event.version(), event.lsn()))
+          .forEach(events::add);
     }
     return events;
   }

@@ -1,41 +1,42 @@
 package dev.braid.core.simulation;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.Operation;
+import dev.braid.core.Origin;
+import dev.braid.core.Scope;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.event.EventBody;
+import dev.braid.core.event.EventShape;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.Cells;
+import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.type.DataType;
+import dev.braid.core.type.SqlType;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.braid.core.bytes.ByteSink;
-import dev.braid.core.schema.Cells;
-import dev.braid.core.ChangeEvent;
-import dev.braid.core.schema.Column;
-import com.google.common.collect.Comparators;
-import dev.braid.core.lineage.Cursor;
-import dev.braid.core.type.DataType;
-import java.time.Duration;
 import java.util.EnumSet;
-import dev.braid.core.event.EventBody;
-import dev.braid.core.event.EventShape;
-import dev.braid.core.source.Feed;
 import java.util.HexFormat;
-import dev.braid.core.time.Hlc;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.braid.core.Operation;
-import dev.braid.core.Origin;
-import dev.braid.core.event.PackedEvent;
-import dev.braid.core.source.Page;
-import dev.braid.core.lineage.Partition;
 import java.util.Queue;
-import dev.braid.core.source.Read;
-import dev.braid.core.Scope;
-import dev.braid.core.type.SqlType;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.schema.TableSchema;
-import dev.braid.core.lineage.Topology;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
+
 /**
  * A table of whole-number keys and values, and its stream. It is either like the engine, or like
  * Phoenix: read one partition at a time, with lineage rows that are published late and one by one.
@@ -66,18 +67,29 @@ public final class FakeTable implements Feed {
     this.shape = shape(name);
     this.created = Cursor.after(world.resolved());
     for (int i = 0; i < roots; i++) {
-      open.add(create(List.of(), Instant.EPOCH, bound(KEYS * i / roots), bound(KEYS * (i + 1) / roots)));
+      open.add(
+          create(List.of(), Instant.EPOCH, bound(KEYS * i / roots), bound(KEYS * (i + 1) / roots)));
     }
     open.forEach(this::publish);
   }
 
   public static EventShape shape(String table) {
     List<Column> columns =
-        List.of(new Column(0, "", "K", DataType.of(SqlType.INTEGER), 0, false), new Column(1, "", "V", DataType.of(SqlType.BIGINT), -1, false));
-    return new EventShape(new TableSchema(new TableName("", table), 1, Hlc.MIN, columns), EnumSet.allOf(Scope.class));
+        List.of(
+            new Column(0, "", "K", DataType.of(SqlType.INTEGER), 0, false),
+            new Column(1, "", "V", DataType.of(SqlType.BIGINT), -1, false));
+    return new EventShape(
+        new TableSchema(new TableName("", table), 1, Hlc.MIN, columns), EnumSet.allOf(Scope.class));
   }
 
-  public static PackedEvent event(EventShape shape, Origin origin, String partition, Hlc timestamp, long lsn, int key, long value) {
+  public static PackedEvent event(
+      EventShape shape,
+      Origin origin,
+      String partition,
+      Hlc timestamp,
+      long lsn,
+      int key,
+      long value) {
     ByteSink body = new ByteSink(32);
     EventBody.begin(Operation.INSERT, origin, new BitSet(), 2, 0, body);
     Cells.write(DataType.of(SqlType.INTEGER), key, body);
@@ -87,7 +99,8 @@ public final class FakeTable implements Feed {
 
   public void write(Hlc timestamp, int key, long value) {
     rows.put(key, value);
-    Partition holder = open.stream().filter(partition -> end(partition) > key).findFirst().orElseThrow();
+    Partition holder =
+        open.stream().filter(partition -> end(partition) > key).findFirst().orElseThrow();
     log.add(event(shape, Origin.WRITE, holder.id(), timestamp, world.nextLsn(), key, value));
     watchers.forEach(Runnable::run);
   }
@@ -101,7 +114,10 @@ public final class FakeTable implements Feed {
     } else if (world.chance(0.5) && index + 1 < open.size()) {
       replace(index, 2, List.of(start(first), end(open.get(index + 1))));
     } else if (end(first) - start(first) > 1) {
-      replace(index, 1, List.of(start(first), world.random.nextInt(start(first) + 1, end(first)), end(first)));
+      replace(
+          index,
+          1,
+          List.of(start(first), world.random.nextInt(start(first) + 1, end(first)), end(first)));
     }
   }
 
@@ -123,11 +139,20 @@ public final class FakeTable implements Feed {
     for (int i = 1; i < bounds.size(); i++) {
       Partition child = create(parentIds, at, bound(bounds.get(i - 1)), bound(bounds.get(i)));
       open.add(index + i - 1, child);
-      lineageRows.add(new Partition(child.id(), parentIds.subList(0, 1), at, null, child.startKey(), child.endKey()));
+      lineageRows.add(
+          new Partition(
+              child.id(), parentIds.subList(0, 1), at, null, child.startKey(), child.endKey()));
       lineageRows.add(child);
     }
     for (Partition parent : parents) {
-      Partition closed = new Partition(parent.id(), parent.parents(), parent.start(), at, parent.startKey(), parent.endKey());
+      Partition closed =
+          new Partition(
+              parent.id(),
+              parent.parents(),
+              parent.start(),
+              at,
+              parent.startKey(),
+              parent.endKey());
       partitions.put(closed.id(), closed);
       lineageRows.add(closed);
     }
@@ -146,10 +171,12 @@ public final class FakeTable implements Feed {
       publishing--;
       return;
     }
-    world.within(world.chance(0.1) ? 1_500 : 20, () -> {
-      publish(lineageRows.remove());
-      publishSlowly(lineageRows);
-    });
+    world.within(
+        world.chance(0.1) ? 1_500 : 20,
+        () -> {
+          publish(lineageRows.remove());
+          publishSlowly(lineageRows);
+        });
   }
 
   private void publish(Partition partition) {
@@ -159,7 +186,8 @@ public final class FakeTable implements Feed {
 
   private Partition create(List<String> parents, Instant at, String startKey, String endKey) {
     // Every table numbers its partitions alike, so that two streams have equal ids.
-    Partition partition = new Partition("p" + partitions.size(), parents, at, null, startKey, endKey);
+    Partition partition =
+        new Partition("p" + partitions.size(), parents, at, null, startKey, endKey);
     partitions.put(partition.id(), partition);
     return partition;
   }
@@ -185,7 +213,8 @@ public final class FakeTable implements Feed {
     long bytes = 0;
     boolean beyond = false;
     for (PackedEvent event : log) {
-      if (read.after().covers(event.version(), event.lsn()) || !(read.isWholeStream() || read.partitions().containsKey(event.partitionId()))) {
+      if (read.after().covers(event.version(), event.lsn())
+          || !(read.isWholeStream() || read.partitions().containsKey(event.partitionId()))) {
         continue;
       } else if (event.timestamp().compareTo(read.upTo()) > 0) {
         beyond = true;
@@ -212,15 +241,29 @@ public final class FakeTable implements Feed {
 
   private Page page(List<PackedEvent> events, Cursor next, boolean caughtUp) {
     bytesServed += PackedEvent.weight(events);
-    IntFunction<Cursor> cursors = index -> Cursor.at(events.get(index).timestamp(), events.get(index).lsn());
+    IntFunction<Cursor> cursors =
+        index -> Cursor.at(events.get(index).timestamp(), events.get(index).lsn());
     return new Page(events, exact ? null : cursors, next, caughtUp, List.of(), exact ? lineage : 0);
   }
 
   /** The rows as of a timestamp. Each has the lsn of the write that made it, negated. */
   public List<PackedEvent> rowsAsOf(Hlc asOf) {
     Map<Integer, PackedEvent> latest = new TreeMap<>();
-    log.stream().filter(event -> event.timestamp().compareTo(asOf) <= 0).forEach(event -> latest.put(key(event), event));
-    return latest.values().stream().map(event -> event(shape, Origin.SNAPSHOT, Partition.SNAPSHOT, asOf, -event.lsn(), key(event), value(event))).toList();
+    log.stream()
+        .filter(event -> event.timestamp().compareTo(asOf) <= 0)
+        .forEach(event -> latest.put(key(event), event));
+    return latest.values().stream()
+        .map(
+            event ->
+                event(
+                    shape,
+                    Origin.SNAPSHOT,
+                    Partition.SNAPSHOT,
+                    asOf,
+                    -event.lsn(),
+                    key(event),
+                    value(event)))
+        .toList();
   }
 
   private Page snapshot(Read read) {
@@ -228,7 +271,10 @@ public final class FakeTable implements Feed {
     int from = read.after().state().isEmpty() ? 0 : Integer.parseInt(read.after().state());
     List<PackedEvent> all = rowsAsOf(asOf);
     int to = Math.min(all.size(), from + 3);
-    IntFunction<Cursor> cursors = index -> new Cursor(asOf, Cursor.COMPLETE, Cursor.Phase.READING, String.valueOf(from + index + 1));
+    IntFunction<Cursor> cursors =
+        index ->
+            new Cursor(
+                asOf, Cursor.COMPLETE, Cursor.Phase.READING, String.valueOf(from + index + 1));
     Cursor next = to == all.size() ? read.after().ended() : cursors.apply(to - from - 1);
     return new Page(all.subList(from, to), cursors, next, to == all.size(), List.of(), 0);
   }

@@ -4,9 +4,11 @@ import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Machine;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Reading;
+
 /**
- * A simulated process that drives one machine. Its clock runs at a rate of its own, it can be frozen
- * or killed, and while the world is faulty its calls fail, lose their replies and take effect late.
+ * A simulated process that drives one machine. Its clock runs at a rate of its own, it can be
+ * frozen or killed, and while the world is faulty its calls fail, lose their replies and take
+ * effect late.
  */
 public final class Host {
   private final World world;
@@ -32,7 +34,9 @@ public final class Host {
     this.machine = machine;
     this.afterPoll = afterPoll;
     if (reading.watched()) {
-      reading.feeds().forEach(feed -> feed.watch(() -> world.within(1, () -> input(machine::wake)), true));
+      reading
+          .feeds()
+          .forEach(feed -> feed.watch(() -> world.within(1, () -> input(machine::wake)), true));
     }
     input(() -> {});
   }
@@ -52,29 +56,33 @@ public final class Host {
   /** Runs an action in the process, once it can run. */
   public void execute(Runnable action) {
     if (world.now() < frozenUntil) {
-      world.after(frozenUntil - world.now() + world.random.nextLong(World.MILLI), () -> execute(action));
+      world.after(
+          frozenUntil - world.now() + world.random.nextLong(World.MILLI), () -> execute(action));
     } else if (!dead) {
       action.run();
     }
   }
 
   public void input(Runnable input) {
-    execute(() -> {
-      Outbox outbox = new Outbox();
-      input.run();
-      machine.poll(outbox);
-      outbox.commands().forEach(this::send);
-      long wakeAt = outbox.wakeAt();
-      if (wakeAt < timerAt) {
-        timerAt = wakeAt;
-        world.after((long) ((wakeAt - clock()) / rate) + 2, () -> {
-          if (timerAt == wakeAt) {
-            input(() -> timerAt = Outbox.NEVER);
+    execute(
+        () -> {
+          Outbox outbox = new Outbox();
+          input.run();
+          machine.poll(outbox);
+          outbox.commands().forEach(this::send);
+          long wakeAt = outbox.wakeAt();
+          if (wakeAt < timerAt) {
+            timerAt = wakeAt;
+            world.after(
+                (long) ((wakeAt - clock()) / rate) + 2,
+                () -> {
+                  if (timerAt == wakeAt) {
+                    input(() -> timerAt = Outbox.NEVER);
+                  }
+                });
           }
+          afterPoll.run();
         });
-      }
-      afterPoll.run();
-    });
   }
 
   private <R> void send(Command<R> command) {
@@ -86,14 +94,17 @@ public final class Host {
       world.within(400, () -> execute(() -> send(command)));
       return;
     }
-    world.within(4, () -> {
-      R result = call(command);
-      if (world.fault(0.05)) {
-        world.within(400, () -> execute(() -> send(command)));
-      } else {
-        world.within(world.fault(0.02) ? 1_200 : 4, () -> input(() -> command.onReply().accept(result)));
-      }
-    });
+    world.within(
+        4,
+        () -> {
+          R result = call(command);
+          if (world.fault(0.05)) {
+            world.within(400, () -> execute(() -> send(command)));
+          } else {
+            world.within(
+                world.fault(0.02) ? 1_200 : 4, () -> input(() -> command.onReply().accept(result)));
+          }
+        });
   }
 
   private static <R> R call(Command<R> command) {

@@ -1,6 +1,7 @@
 package dev.braid.core.simulation;
 
 import java.util.function.LongConsumer;
+
 /** Runs a simulation for many seeds, and names the one that fails. */
 public final class Seeds {
   private Seeds() {}
@@ -12,7 +13,13 @@ public final class Seeds {
       try {
         simulation.accept(seed);
       } catch (RuntimeException | AssertionError e) {
-        throw new AssertionError("Seed " + seed + " fails. Repeat it with -Dsimulation.first=" + seed + " -Dsimulation.seeds=1", e);
+        throw new AssertionError(
+            "Seed "
+                + seed
+                + " fails. Repeat it with -Dsimulation.first="
+                + seed
+                + " -Dsimulation.seeds=1",
+            e);
       }
     }
   }

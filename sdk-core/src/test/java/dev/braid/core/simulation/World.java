@@ -1,12 +1,13 @@
 package dev.braid.core.simulation;
 
-import java.util.function.BooleanSupplier;
-import java.util.Comparator;
 import dev.braid.core.time.Hlc;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+
 /** Simulated time, and the one source of chance. */
 public final class World {
   public static final long MILLI = 1_000_000;
@@ -14,7 +15,8 @@ public final class World {
   private record Step(long at, long order, Runnable action) {}
 
   public final SplittableRandom random;
-  private final Queue<Step> steps = new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::order));
+  private final Queue<Step> steps =
+      new PriorityQueue<>(Comparator.comparingLong(Step::at).thenComparingLong(Step::order));
   private long now;
   private long scheduled;
   private long lastTimestamp;
