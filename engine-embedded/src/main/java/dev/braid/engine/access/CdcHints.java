@@ -1,6 +1,5 @@
 package dev.braid.engine.access;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Longs;
 import dev.braid.core.Scope;
@@ -50,7 +49,7 @@ public record CdcHints(@Nullable Set<Scope> include, @Nullable Hlc snapshot, Str
               hint.at(), "Write CDC_SNAPSHOT(timestamp) or CDC_SNAPSHOT(timestamp, 'cursor').");
         }
         snapshot = new Hlc(timestamp);
-        cursor = Iterables.get(arguments, 1, "");
+        cursor = arguments.size() == 2 ? arguments.get(1) : "";
       } else if (hint.name().startsWith("CDC")) {
         throw ErrorCode.NOT_SUPPORTED.at(
             hint.at(),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CdcSource implements Source {
   /** The names of the functions that only a CDC object, or in part a table, has. */
   public static final List<String> FUNCTIONS =
-      Lists.transform(EventFields.ALL, each -> each.field.name());
+      Lists.transform(EventField.ALL, each -> each.field.name());
 
   public static final String JSON_COLUMN = "CDC JSON";
 
@@ -37,7 +37,7 @@ public final class CdcSource implements Source {
     this.reader = reader;
     this.hints = hints;
     List<Field> fields = new ArrayList<>();
-    EventFields.ALL.forEach(each -> fields.add(each.field));
+    EventField.ALL.forEach(each -> fields.add(each.field));
     table.schema().keyColumns().forEach(column -> fields.add(Field.of(column, table)));
     fields.add(new Field("", JSON_COLUMN, Typing.VARCHAR, false, Field.Role.COLUMN));
     this.heading = new Heading(target, Map.of(), fields);
@@ -75,12 +75,12 @@ public final class CdcSource implements Source {
       return null;
     }
     return slot -> {
-      if (slot >= EventFields.KEY) {
+      if (slot >= EventField.KEY) {
         return slot < heading.fields().size() - 1
-            ? event.keyPart(slot - EventFields.KEY)
+            ? event.keyPart(slot - EventField.KEY)
             : json(event);
       }
-      return switch (EventFields.ALL.get(slot)) {
+      return switch (EventField.ALL.get(slot)) {
         case PARTITION -> event.partitionId();
         case COMMIT -> event.timestamp().value();
         case LSN -> event.lsn();

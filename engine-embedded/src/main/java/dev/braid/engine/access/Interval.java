@@ -22,7 +22,8 @@ record Interval(@Nullable Bound low, @Nullable Bound high) {
 
   /** Whether it holds one value, or only NULL. */
   boolean isPoint() {
-    return low == null || high == null ? isNull() : Values.compare(low.value(), high.value()) == 0;
+    return isNull()
+        || (low != null && high != null && Values.compare(low.value(), high.value()) == 0);
   }
 
   private boolean isNull() {

@@ -1,6 +1,5 @@
 package dev.braid.engine.access;
 
-import com.google.common.collect.Iterables;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.catalog.KeyFormat.Bound;
 import dev.braid.engine.catalog.KeyRange;
@@ -47,7 +46,7 @@ final class KeyRanges {
   }
 
   private void append(KeyRange next) {
-    KeyRange last = Iterables.getLast(ranges, KeyRange.NONE);
+    KeyRange last = ranges.isEmpty() ? KeyRange.NONE : ranges.get(ranges.size() - 1);
     byte[] end = next.to();
     if (!last.contains(next.from())) {
       ranges.add(next);

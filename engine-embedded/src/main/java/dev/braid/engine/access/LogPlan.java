@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Which part of a change log a query reads, and in which order. */
 final class LogPlan {
-  private static final int PARTITION = EventFields.PARTITION.slot();
-  private static final int TIME = EventFields.TIME.slot();
-  private static final int COMMIT = EventFields.COMMIT.slot();
-  private static final int LSN = EventFields.LSN.slot();
+  private static final int PARTITION = EventField.PARTITION.slot();
+  private static final int TIME = EventField.TIME.slot();
+  private static final int COMMIT = EventField.COMMIT.slot();
+  private static final int LSN = EventField.LSN.slot();
 
   private final List<Column> key;
   private final Restriction restriction;
@@ -122,7 +122,7 @@ final class LogPlan {
         reached = reached == COMMIT && slot == TIME ? COMMIT : slot;
       } else if ((reached == COMMIT || (reached == TIME && !reverse))
           && part < key.size()
-          && slot == EventFields.KEY + part
+          && slot == EventField.KEY + part
           && next.follows(key.get(part), heading.fields().get(slot), reverse)) {
         mergesKeys = reached == TIME;
         part++;

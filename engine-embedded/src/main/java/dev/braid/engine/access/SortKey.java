@@ -19,7 +19,7 @@ public record SortKey(Evaluator value, boolean descending, boolean nullsFirst) {
   }
 
   public int compare(@Nullable Object left, @Nullable Object right) {
-    boolean reversed = left == null || right == null ? !nullsFirst : descending;
+    boolean reversed = (left == null || right == null) ? !nullsFirst : descending;
     return reversed ? Values.compare(right, left) : Values.compare(left, right);
   }
 }

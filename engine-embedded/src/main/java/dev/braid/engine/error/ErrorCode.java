@@ -1,6 +1,7 @@
 package dev.braid.engine.error;
 
 import org.jspecify.annotations.Nullable;
+
 /** The engine's failures. Those that Phoenix has too carry its SQLSTATE and code. */
 public enum ErrorCode {
   PARAMETER_COUNT("07001", 0),

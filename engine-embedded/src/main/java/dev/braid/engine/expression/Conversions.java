@@ -3,7 +3,6 @@ package dev.braid.engine.expression;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ValueException;
 import dev.braid.engine.error.EngineException;
@@ -92,9 +91,10 @@ public final class Conversions {
                     ? Instant.EPOCH.plus(duration(Values.decimal(millis)))
                     : value;
             case ARRAY ->
-                Lists.transform(
-                    (List<?>) value,
-                    item -> cast(item, source.elementType(), target.elementType(), at));
+                ((List<?>) value)
+                    .stream()
+                        .map(item -> cast(item, source.elementType(), target.elementType(), at))
+                        .toList();
             case BYTES -> value;
           };
       return convert(cast, target, at);

@@ -46,7 +46,7 @@ public final class Values {
           open = true;
         } else if (compare(row[i], other[i]) != 0) {
           boolean ordering = operator != Relop.EQUAL && operator != Relop.NOT_EQUAL;
-          return open && ordering ? null : operator.holds(compare(row[i], other[i]));
+          return (open && ordering) ? null : operator.holds(compare(row[i], other[i]));
         }
       }
       return open ? null : operator.holds(0);

@@ -1,9 +1,10 @@
 package dev.braid.engine.session;
 
 import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.schema.TableName;
+
 /** Something that can be named after FROM. */
 public record Relation(TableName name, Kind kind, List<Attribute> attributes) {
   /** What a relation is. */

@@ -1,8 +1,9 @@
 package dev.braid.engine.session;
 
+import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
 import org.jspecify.annotations.Nullable;
-import dev.braid.core.schema.TableName;
+
 /**
  * A column of a query's result.
  *

@@ -1,8 +1,9 @@
 package dev.braid.engine.session;
 
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
+
 /**
  * A query's rows, read as they are asked for, from the database as it was when the query ran. They
  * stay readable through commits. Reaching the end frees what they hold, as closing does.

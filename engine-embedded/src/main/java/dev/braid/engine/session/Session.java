@@ -1,7 +1,8 @@
 package dev.braid.engine.session;
 
-import java.util.List;
 import java.sql.SQLException;
+import java.util.List;
+
 /**
  * One client's conversation with a database. It starts with auto-commit on. Calls may come from any
  * thread, and run one at a time. Every failure is a {@link SQLException} with a SQLSTATE.

@@ -1,7 +1,5 @@
 package dev.braid.engine.statement;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.braid.core.type.DataType;
@@ -60,7 +58,8 @@ final class ColumnSpecs {
 
   private ColumnDefinition definition(Stmt.ColumnSpec spec) {
     String name = spec.name().name();
-    String family = Iterables.getFirst(spec.name().qualifier(), defaultFamily);
+    String family =
+        spec.name().qualifier().isEmpty() ? defaultFamily : spec.name().qualifier().get(0);
     int place =
         spec.name().qualifier().isEmpty()
             ? Iterables.indexOf(key, part -> part.column().equals(name))
@@ -70,7 +69,7 @@ final class ColumnSpecs {
           spec.name().at(), "A JSON column cannot be in the primary key. Use VARCHAR.");
     }
     return new ColumnDefinition(
-        defaultFamily.equals(family) ? "" : requireNonNull(family),
+        defaultFamily.equals(family) ? "" : family,
         name,
         spec.type(),
         place,

@@ -1,6 +1,5 @@
 package dev.braid.engine.syntax;
 
-import com.google.common.collect.Iterables;
 import dev.braid.core.Scope;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
@@ -310,7 +309,8 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
 
   private static Target target(SqlParser.TableNameContext table) {
     List<String> parts = Lexemes.names(table.name());
-    TableName name = new TableName(parts.size() == 1 ? "" : parts.get(0), Iterables.getLast(parts));
+    TableName name =
+        new TableName(parts.size() == 1 ? "" : parts.get(0), parts.get(parts.size() - 1));
     return new Target(name, null, Lexemes.at(table));
   }
 }

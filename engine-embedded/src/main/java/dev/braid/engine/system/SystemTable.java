@@ -33,6 +33,8 @@ public final class SystemTable {
   /** Makes a system table's rows, each with a value for every column. */
   interface Maker {
     /**
+     * Makes at least the rows that a query wants.
+     *
      * @param wanted whether a query can want rows that have this value in the column with this
      *     name; a maker asks before it does much work
      */

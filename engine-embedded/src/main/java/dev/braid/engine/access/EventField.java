@@ -4,7 +4,8 @@ import dev.braid.engine.expression.Typing;
 import java.util.List;
 
 /** The values that a CDC object's rows have, apart from the key. They take the first slots. */
-enum EventFields {
+@SuppressWarnings("ImmutableEnumChecker") // A Field is a record of values.
+enum EventField {
   PARTITION(TableSource.PARTITION_ID),
   COMMIT(Field.function("COMMIT_TIMESTAMP", Typing.BIGINT)),
   LSN(Field.function("LSN", Typing.BIGINT)),
@@ -16,14 +17,14 @@ enum EventFields {
       new Field(
           "", TableSource.ROW_TIMESTAMP.name(), Typing.DATE, false, Field.Role.LISTED_FUNCTION));
 
-  static final List<EventFields> ALL = List.of(values());
+  static final List<EventField> ALL = List.of(values());
 
   /** The slot of the key's first part. The other parts follow it, and then "CDC JSON". */
   static final int KEY = ALL.size();
 
   final Field field;
 
-  EventFields(Field field) {
+  EventField(Field field) {
     this.field = field;
   }
 
