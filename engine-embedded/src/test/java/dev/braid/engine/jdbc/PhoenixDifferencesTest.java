@@ -53,6 +53,10 @@ class PhoenixDifferencesTest {
         "CREATE CDC c ON t INCLUDE (POST) SALT_BUCKETS=4, UPDATE_CACHE_FREQUENCY=1000, COLUMN_ENCODED_BYTES=0",
         "UPSERT INTO t VALUES (1, 'a', 1)");
     assertEvents("SELECT \"CDC JSON\" FROM c", "{event_type:'upsert',post_image:{A:'a',B:1}}");
+    assertThat(
+            db.rows(
+                "SELECT SALT_BUCKETS FROM SYSTEM.CATALOG WHERE TABLE_NAME = 'PHOENIX_CDC_INDEX_C' AND TABLE_TYPE IS NOT NULL"))
+        .containsExactly("4");
   }
 
   @Test
@@ -213,7 +217,7 @@ class PhoenixDifferencesTest {
         "ALTER TABLE c ADD x VARCHAR",
         "CREATE CDC c2 ON c",
         "DROP TABLE c",
-        "SELECT /*+ CDC_INCLUDE(IDX_MUTATIONS) */ k FROM c"
+        "SELECT /*+ CDC_INCLUDE(BOGUS) */ k FROM c"
       })
   void aCdcObjectRefusesWritesDdlAndUnknownScopes(String sql) throws SQLException {
     db.run("UPSERT INTO t VALUES (1, 'a', 1)");
@@ -234,7 +238,11 @@ class PhoenixDifferencesTest {
     assertThat(db.rows("SELECT k FROM sc ORDER BY PHOENIX_ROW_TIMESTAMP()"))
         .containsExactly("1", "2", "3", "4");
     assertFails("42M03", () -> db.run("SELECT * FROM PHOENIX_CDC_INDEX_C"));
-    assertFails("0A000", () -> db.run("CREATE TABLE j (k INTEGER PRIMARY KEY, b BSON)"));
+    db.run(
+        "CREATE TABLE j (k INTEGER PRIMARY KEY, b BSON)",
+        "CREATE CDC jc ON j INCLUDE (POST)",
+        "UPSERT INTO j VALUES (1, '[1]')");
+    assertEvents("SELECT \"CDC JSON\" FROM jc", "{event_type:'upsert',post_image:{B:'[1]'}}");
   }
 
   @Test

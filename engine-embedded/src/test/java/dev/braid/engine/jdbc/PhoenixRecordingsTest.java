@@ -1,7 +1,6 @@
 package dev.braid.engine.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,17 +22,17 @@ class PhoenixRecordingsTest {
 
   /**
    * Where a whole recording is marked as differing, the steps that the difference touches, counted
-   * from 0. All its other steps must match.
+   * from 0. Those must differ, and all others must match.
    */
   private static final Map<String, Set<Integer>> TOUCHED =
       Map.of(
           "15-pk-only-upsert", Set.of(8, 9, 10, 13),
           "16-pk-only-table", Set.of(4, 7, 8),
           "24-cdc-properties", Set.of(1, 2, 3, 6, 7),
-          "35-types-json", Set.of(0, 1, 2, 4, 5),
-          "48-limit-over-silent-rows", Set.of(10, 11, 12, 13, 14, 15, 16, 18),
-          "59-compaction-past-lookback", Set.of(13, 15),
-          "64-errors-use", Set.of(5, 8, 11, 14, 15, 16));
+          "35-types-json", Set.of(4, 5),
+          "48-limit-over-silent-rows", Set.of(10, 11, 12, 13, 14, 15, 16),
+          "59-compaction-past-lookback", Set.of(15),
+          "64-errors-use", Set.of(5, 8, 11, 15));
 
   static List<String> recordings() throws IOException {
     try (Stream<Path> files = Files.list(RECORDINGS)) {
@@ -57,18 +57,12 @@ class PhoenixRecordingsTest {
       Replay replay = new Replay(database);
       for (int i = 0; i < steps.size(); i++) {
         JsonNode step = steps.get(i);
+        Optional<String> difference = replay.difference(step);
         // A raw step repeats the query before it, and shares its mark.
-        if (steps.get(step.has("raw") ? i - 1 : i).has("differs")
-            || TOUCHED.getOrDefault(name, Set.of()).contains(i)) {
-          replay.runOnly(step);
-        } else {
-          try {
-            replay.check(step);
-          } catch (AssertionError | SQLException e) {
-            throw new AssertionError(
-                name + ", step " + i + ": " + step.path("sql").asString("") + "\n" + e.getMessage(),
-                e);
-          }
+        if (!steps.get(step.has("raw") ? i - 1 : i).has("differs")) {
+          assertThat(difference.isPresent())
+              .as("%s differs at step %d: %s%n%s", name, i, step.path("sql"), difference.orElse(""))
+              .isEqualTo(TOUCHED.getOrDefault(name, Set.of()).contains(i));
         }
       }
     }
@@ -88,9 +82,8 @@ class PhoenixRecordingsTest {
       })
   void theReplayNoticesAnotherAnswer(String step) throws SQLException {
     try (Scratch database = new Scratch()) {
-      Replay replay = new Replay(database);
       JsonNode parsed = RecordedValues.JSON.readTree(step.replace('\'', '"'));
-      assertThatThrownBy(() -> replay.check(parsed)).isInstanceOf(AssertionError.class);
+      assertThat(new Replay(database).difference(parsed)).isPresent();
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.braid.engine.jdbc;
 
-import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -40,7 +40,8 @@ final class RecordedValues {
   private Map<String, String> names = new HashMap<>();
 
   String valueOf(String name) {
-    return requireNonNull(names.get(name), () -> name + " has no value yet");
+    assertThat(names).containsKey(name);
+    return names.get(name);
   }
 
   boolean matchRows(List<JsonNode> expected, List<List<Object>> actual, boolean anyOrder) {

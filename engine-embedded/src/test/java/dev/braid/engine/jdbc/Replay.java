@@ -10,6 +10,7 @@ import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Runs a recording's steps on the engine, 2 ms apart, and checks each against Phoenix's answer. */
@@ -22,16 +23,17 @@ final class Replay {
     database.connection.setAutoCommit(false);
   }
 
-  /** Runs a step on which the engine has an answer of its own, for what it does to the database. */
-  void runOnly(JsonNode step) {
+  /** Runs a step, and tells how the engine's answer differs from Phoenix's, if it does. */
+  Optional<String> difference(JsonNode step) {
     try {
       check(step);
-    } catch (AssertionError | SQLException differs) {
-      // PhoenixDifferencesTest asserts the engine's answer.
+      return Optional.empty();
+    } catch (AssertionError | SQLException e) {
+      return Optional.of(e.getMessage());
     }
   }
 
-  void check(JsonNode step) throws SQLException {
+  private void check(JsonNode step) throws SQLException {
     database.advance(2 + step.path("sleepMs").asLong(0));
     if (step.has("error")) {
       Scratch.assertFails(step.at("/error/sqlState").stringValue(), () -> perform(step));

@@ -77,7 +77,7 @@ class ToolsTest {
         .containsExactly(
             "null|REGION|CHAR|2|0|NO|null",
             "null|ID|BIGINT|19|0|NO|null",
-            "null|TOTAL|DECIMAL|10|2|YES|0",
+            "null|TOTAL|DECIMAL|10|2|YES|0.00",
             "F|TAGS|VARCHAR ARRAY|null|0|YES|null");
     assertThat(
             Scratch.rows(

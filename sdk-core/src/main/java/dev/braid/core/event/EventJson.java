@@ -2,7 +2,6 @@ package dev.braid.core.event;
 
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Origin;
-import dev.braid.core.Row;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
@@ -54,9 +53,10 @@ public final class EventJson {
     out.writeName(TIMESTAMP).writeString(timestamp);
     out.writeName(EVENT_TIME).writeString(eventTime);
     out.writeName(PARTITION).writeString(event.partitionId());
-    writeRow(KEY, event.key(), event.schema());
-    writeRow(BEFORE, event.before(), event.schema());
-    writeRow(AFTER, event.after(), event.schema());
+    PackedEvent packed = (PackedEvent) event;
+    writeKey(packed);
+    writeImage(BEFORE, packed.shape().pre ? packed.beforeCells() : null, packed.shape());
+    writeImage(AFTER, packed.shape().post ? packed.afterCells() : null, packed.shape());
     if (event.origin() != Origin.WRITE) {
       out.writeStringProperty("origin", event.origin().name());
     }
@@ -81,19 +81,30 @@ public final class EventJson {
     }
   }
 
-  private void writeRow(SerializableString name, @Nullable Row row, TableSchema shape) {
+  private void writeKey(PackedEvent event) {
+    out.writeName(KEY).writeStartObject();
+    int[] cells = event.shape().keyCells;
+    for (int part = 0; part < cells.length; part++) {
+      event
+          .shape()
+          .types[cells[part]]
+          .writeJson(event.keyPart(part), out.writeName(labels[cells[part]]));
+    }
+    out.writeEndObject();
+  }
+
+  private void writeImage(SerializableString name, @Nullable ByteCursor cells, EventShape shape) {
     out.writeName(name);
-    if (row == null) {
+    if (cells == null) {
       out.writeNull();
       return;
     }
     out.writeStartObject();
-    ByteCursor cells = ((PackedRow) row).cells();
     for (int cell = 0; cell < labels.length; cell++) {
       if (cells.array()[cells.position()] == Cells.ABSENT) {
         Cells.skip(cells);
       } else {
-        DataType type = shape.columns().get(cell).type();
+        DataType type = shape.types[cell];
         type.writeJson(Cells.read(type, cells), out.writeName(labels[cell]));
       }
     }

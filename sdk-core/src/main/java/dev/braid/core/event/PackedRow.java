@@ -30,11 +30,6 @@ final class PackedRow implements Row {
     this.offset = offset;
   }
 
-  /** A cursor at the first cell. */
-  ByteCursor cells() {
-    return new ByteCursor(bytes, offset);
-  }
-
   /** A copy in which all other cells are absent. */
   PackedRow only(IntPredicate cells) {
     ByteSink out = new ByteSink(shape.types.length + 24);

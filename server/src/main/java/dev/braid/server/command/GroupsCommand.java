@@ -9,6 +9,7 @@ import dev.braid.core.lineage.Partition;
 import dev.braid.core.time.Instants;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
+import dev.braid.server.text.LineageDrawing;
 import dev.braid.server.text.Printable;
 import dev.braid.server.text.TextTable;
 import dev.braid.server.text.TextTable.Heading;
@@ -138,7 +139,9 @@ final class GroupsCommand implements Subcommand {
         table.add(
             List.of(
                 info.name(),
-                checkpoint.partition().equals(Partition.ALL) ? "all" : checkpoint.partition(),
+                checkpoint.partition().equals(Partition.ALL)
+                    ? "all"
+                    : LineageDrawing.shortId(checkpoint.partition()),
                 Objects.toString(checkpoint.owner(), "-"),
                 Instants.format(checkpoint.at()),
                 Printable.duration(checkpoint.lag())));

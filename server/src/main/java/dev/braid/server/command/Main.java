@@ -123,6 +123,16 @@ public final class Main {
   }
 
   private static Failure usage(ParameterException mistake) {
+    if (mistake instanceof UnmatchedArgumentException unknown
+        && !unknown.isUnknownOption()
+        && mistake.getCommandLine().getParent() == null) {
+      return ExitCode.USAGE.failure(
+          "There is no command '"
+              + unknown.getUnmatched().get(0)
+              + "'. Use one of "
+              + String.join(", ", mistake.getCommandLine().getSubcommands().keySet())
+              + ".");
+    }
     List<String> similar =
         mistake instanceof UnmatchedArgumentException unknown
             ? unknown.getSuggestions()

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,52 +20,52 @@ final class StreamOptions {
   @Parameters(index = "1", paramLabel = "STREAM", description = "A CDC object, named as in SQL.")
   private String name = "";
 
-  private SourceSettings settings = SourceSettings.defaults();
-
   @Option(
       names = "--max-lookback",
       paramLabel = "TIME",
       order = 51,
       description =
           "Phoenix: how long the cluster keeps changes, such as 24h. Groups and positions need it, unless the client's configuration has it.")
-  void maxLookback(Duration time) {
-    settings = settings.withMaxLookback(time);
-  }
+  private @Nullable Duration maxLookback;
 
   @Option(
       names = "--settle-time",
       paramLabel = "TIME",
       order = 52,
       description = "Phoenix: how far to stay behind the servers' clock. Default: 5s.")
-  void settleTime(Duration time) {
-    settings = settings.withSettleTime(time);
-  }
+  private Duration settleTime = SourceSettings.defaults().settleTime();
 
   @Option(
       names = "--late-horizon",
       paramLabel = "TIME",
       order = 53,
       description = "Phoenix: how late an event may appear and still be found. Default: 1h.")
-  void lateHorizon(Duration time) {
-    settings = settings.withLateHorizon(time);
-  }
+  private Duration lateHorizon = SourceSettings.defaults().lateHorizon();
 
   @Option(
       names = "--server-zone",
       paramLabel = "ZONE",
       order = 54,
       description = "Phoenix: the time zone of the region servers. Default: UTC.")
-  void serverZone(ZoneId zone) {
-    settings = settings.withServerZone(zone);
-  }
+  private ZoneId serverZone = SourceSettings.defaults().serverZone();
 
   /** Connects, lends the stream to an action, and closes the connection. */
   void use(Consumer<ChangeStream> action) throws IOException {
     // A name that is not one is refused before a slow connection is made.
     var unused = TableName.parse(name);
+    SourceSettings settings = settings();
     database.requireExisting();
     try (Braid braid = database.open(url -> Braid.connect(url, settings))) {
       action.accept(braid.stream(name));
     }
+  }
+
+  private SourceSettings settings() {
+    SourceSettings settings =
+        SourceSettings.defaults()
+            .withSettleTime(settleTime)
+            .withLateHorizon(lateHorizon)
+            .withServerZone(serverZone);
+    return maxLookback == null ? settings : settings.withMaxLookback(maxLookback);
   }
 }

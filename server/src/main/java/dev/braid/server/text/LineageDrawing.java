@@ -57,7 +57,8 @@ public final class LineageDrawing {
     new LineageDrawing(topology, lines).draw();
   }
 
-  static String shortId(String id) {
+  /** As much of a partition's id as people need to tell it from its neighbours. */
+  public static String shortId(String id) {
     return Ascii.truncate(id, SHORT_ID, "");
   }
 

@@ -154,7 +154,8 @@ class StreamCommandsTest {
       delimiter = '|',
       textBlock =
           """
-          tial URL c                       | USAGE        | Did you mean tail?
+          tial URL c                       | USAGE        | demo, sql, tail
+          tail URL c --untilnow            | USAGE        | Did you mean --until-now?
           tail URL                         | USAGE        | STREAM
           tail URL c --from yesterday      | USAGE        | is not a start
           tail URL c --settle-time 5       | USAGE        | 500ms
