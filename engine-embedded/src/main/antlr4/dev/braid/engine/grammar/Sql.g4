@@ -1,6 +1,7 @@
 // Every decision takes a few tokens and no context, so the parser runs in SLL mode alone.
 // Words that only one statement knows, such as types and scopes, are names: the code that reads
-// them can then say which known word is nearest.
+// them can then say which known word is nearest. The lexer sees only ASCII: SqlText shows it
+// 'z' for any other letter, so no keyword may have one.
 grammar Sql;
 
 options { caseInsensitive = true; }
@@ -158,12 +159,12 @@ DOUBLE : (DECIMAL | DIGITS) 'e' [+-]? DIGITS ;
 HEX : 'x\'' ~'\''* '\'' ;
 STRING : OPEN_STRING '\'' ;
 QUOTED : OPEN_QUOTED '"' ;
-WORD : [a-z_\p{L}] [a-z0-9_$\p{L}\p{M}\p{N}]* ;
+WORD : [a-z_] [a-z0-9_$]* ;
 
 HINT : '/*+' COMMENT_TEXT '*'+ '/' ;
 COMMENT : '/*' COMMENT_TEXT '*'+ '/' -> skip ;
 LINE_COMMENT : ('--' | '//') ~[\r\n]* -> skip ;
-SPACE : [\p{White_Space}\uFEFF]+ -> skip ;
+SPACE : [ \t\r\n\f]+ -> skip ;
 
 // These two let the lexer read any text, and leave the complaint to the parser.
 UNCLOSED : (OPEN_STRING '\\'? | OPEN_QUOTED | '/*' COMMENT_TEXT '*'*) EOF ;

@@ -1,5 +1,6 @@
 package dev.braid.engine.session;
 
+import dev.braid.engine.error.Location;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.engine.error.EngineException;
@@ -39,7 +40,7 @@ public final class Script {
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     } catch (EngineException e) {
-      throw e.toSqlException();
+      throw e.at(new Location(splitter.line(), 1)).toSqlException();
     }
   }
 }

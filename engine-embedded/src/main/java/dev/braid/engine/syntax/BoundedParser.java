@@ -35,16 +35,14 @@ final class BoundedParser extends SqlParser {
   }
 
   static BoundedParser of(String text, Location start) {
-    if (text.length() > SyntaxLimits.CHARACTERS) {
-      throw SyntaxLimits.tooLong(start);
-    }
-    SqlLexer lexer = new SqlLexer(CharStreams.fromString(text));
+    
+    SqlLexer lexer = new SqlLexer(new SqlText(text));
     lexer.setLine(start.line());
     lexer.setCharPositionInLine(start.column() - 1);
     CommonTokenStream tokens = new CommonTokenStream(lexer);
     for (; tokens.LA(1) != Token.EOF; tokens.consume()) {
       if (tokens.index() == SyntaxLimits.TOKENS) {
-        throw SyntaxLimits.tooLong(start);
+        throw SyntaxLimits.tooLong();
       }
     }
     tokens.seek(0);

@@ -1,25 +1,21 @@
 package dev.braid.engine.syntax;
 
-import dev.braid.engine.error.Location;
-import dev.braid.engine.grammar.SqlLexer;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.UnbufferedCharStream;
-import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import dev.braid.engine.grammar.SqlLexer;
+import java.io.Reader;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 
 /** Finds where a script's statements start and end, with the lexer that will read them. */
 public final class Splitter {
-  private final Window window;
+  private final SqlText text;
   private final SqlLexer lexer;
-  private int line;
+  private int line = 1;
 
-  public Splitter(Reader text) {
-    window = new Window(text);
-    lexer = new SqlLexer(window);
+  public Splitter(Reader script) {
+    text = new SqlText(script);
+    lexer = new SqlLexer(text);
   }
 
   /**
@@ -29,16 +25,11 @@ public final class Splitter {
    */
   public @Nullable String next() {
     Token first;
-    int mark;
-    while (true) {
-      mark = window.mark();
+    do {
+      text.dropConsumed();
       line = lexer.getLine();
       first = lexer.nextToken();
-      if (first.getType() != SqlLexer.SEMICOLON) {
-        break;
-      }
-      window.release(mark);
-    }
+    } while (first.getType() == SqlLexer.SEMICOLON);
     line = first.getLine();
     Token last = null;
     for (Token token = first;
@@ -46,36 +37,11 @@ public final class Splitter {
         token = lexer.nextToken()) {
       last = token;
     }
-    String sql =
-        last == null
-            ? null
-            : window.getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
-    window.release(mark);
-    return sql;
+    return last == null ? null : text.getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
   }
 
-  /** Where the statement that {@link #next} gave starts. */
+  /** Where the statement that {@link #next} gave, or failed on, starts. */
   public int line() {
     return line;
-  }
-
-  /** Holds the text since the oldest mark. */
-  private final class Window extends UnbufferedCharStream {
-    Window(Reader text) {
-      super(256);
-      input = new BufferedReader(text);
-    }
-
-    @Override
-    protected int nextChar() {
-      if (n > SyntaxLimits.CHARACTERS + 1) {
-        throw SyntaxLimits.tooLong(new Location(line, 1));
-      }
-      try {
-        return input.read();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
   }
 }

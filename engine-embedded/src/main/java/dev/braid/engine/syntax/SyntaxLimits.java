@@ -16,9 +16,7 @@ public final class SyntaxLimits {
 
   private SyntaxLimits() {}
 
-  static EngineException tooLong(Location at) {
-    return ErrorCode.TOO_COMPLEX.at(
-        at,
+  static EngineException tooLong() { return ErrorCode.TOO_COMPLEX.exception(
         "The statement is over the limit of "
             + CHARACTERS
             + " characters or "

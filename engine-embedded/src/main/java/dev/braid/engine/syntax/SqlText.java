@@ -1,0 +1,123 @@
+package dev.braid.engine.syntax;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import java.io.Reader;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.misc.Interval;
+
+/**
+ * The lexer's input, held to the length limit. ANTLR caches its decisions only for ASCII, and is many
+ * times slower on other characters. So it is shown an ASCII character of the same class in their
+ * place, while tokens keep the real text.
+ */
+final class SqlText implements CharStream {
+  /** A letter that no keyword has. */
+  private static final char LETTER = 'z';
+
+  private static final char STRAY = '`';
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
+
+  private final StringBuilder text;
+  private final char[] chunk;
+  private @Nullable Reader rest;
+  private int index;
+
+  SqlText(String whole) {
+    requireFits(whole.length());
+    text = new StringBuilder(whole);
+    chunk = new char[0];
+  }
+
+  /** Reads only when the lexer needs more. A failure is an {@link UncheckedIOException}. */
+  SqlText(Reader script) {
+    text = new StringBuilder();
+    chunk = new char[4096];
+    rest = script;
+  }
+
+  /** Forgets what the lexer has passed, and with it the text of its tokens so far. */
+  void dropConsumed() {
+    text.delete(0, index);
+    index = 0;
+  }
+
+  @Override
+  public int LA(int ahead) {
+    int at = index + (ahead > 0 ? ahead - 1 : ahead);
+    while (at >= text.length() && rest != null) {
+      readMore(rest);
+    }
+    if (at < 0 || at >= text.length()) {
+      return EOF;
+    }
+    char next = text.charAt(at);
+    return next < 0x80 ? next : standIn(next);
+  }
+
+  private static char standIn(char other) {
+    if (Character.isSpaceChar(other) || other == BYTE_ORDER_MARK) {
+      return ' ';
+    }
+    return Character.isUnicodeIdentifierPart(other) || Character.isSurrogate(other) ? LETTER : STRAY;
+  }
+
+  private void readMore(Reader script) {
+    requireFits(text.length() - chunk.length);
+    try {
+      int count = script.read(chunk);
+      if (count < 0) {
+        rest = null;
+      } else {
+        text.append(chunk, 0, count);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void requireFits(int length) {
+    if (length > SyntaxLimits.CHARACTERS) {
+      throw SyntaxLimits.tooLong();
+    }
+  }
+
+  @Override
+  public String getText(Interval range) {
+    return text.substring(range.a, Math.min(range.b + 1, text.length()));
+  }
+
+  @Override
+  public void consume() {
+    index++;
+  }
+
+  @Override
+  public int index() {
+    return index;
+  }
+
+  @Override
+  public void seek(int position) {
+    index = position;
+  }
+
+  @Override
+  public int size() {
+    return text.length();
+  }
+
+  @Override
+  public int mark() {
+    return -1;
+  }
+
+  @Override
+  public void release(int marker) {}
+
+  @Override
+  public String getSourceName() {
+    return UNKNOWN_SOURCE_NAME;
+  }
+}
