@@ -1,9 +1,9 @@
 package dev.braid.engine.session;
 
-import dev.braid.engine.error.Location;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.Location;
 import dev.braid.engine.syntax.Splitter;
 import java.io.IOException;
 import java.io.Reader;

@@ -7,7 +7,6 @@ import dev.braid.engine.grammar.SqlLexer;
 import dev.braid.engine.grammar.SqlParser;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
@@ -35,7 +34,7 @@ final class BoundedParser extends SqlParser {
   }
 
   static BoundedParser of(String text, Location start) {
-    
+
     SqlLexer lexer = new SqlLexer(new SqlText(text));
     lexer.setLine(start.line());
     lexer.setCharPositionInLine(start.column() - 1);

@@ -1,11 +1,11 @@
 package dev.braid.engine.syntax;
 
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 import dev.braid.engine.grammar.SqlLexer;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where a script's statements start and end, with the lexer that will read them. */
 public final class Splitter {
@@ -37,7 +37,9 @@ public final class Splitter {
         token = lexer.nextToken()) {
       last = token;
     }
-    return last == null ? null : text.getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
+    return last == null
+        ? null
+        : text.getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
   }
 
   /** Where the statement that {@link #next} gave, or failed on, starts. */

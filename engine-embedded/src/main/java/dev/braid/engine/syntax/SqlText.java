@@ -1,16 +1,16 @@
 package dev.braid.engine.syntax;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The lexer's input, held to the length limit. ANTLR caches its decisions only for ASCII, and is many
- * times slower on other characters. So it is shown an ASCII character of the same class in their
- * place, while tokens keep the real text.
+ * The lexer's input, held to the length limit. ANTLR caches its decisions only for ASCII, and is
+ * many times slower on other characters. So it is shown an ASCII character of the same class in
+ * their place, while tokens keep the real text.
  */
 final class SqlText implements CharStream {
   /** A letter that no keyword has. */
@@ -60,7 +60,9 @@ final class SqlText implements CharStream {
     if (Character.isSpaceChar(other) || other == BYTE_ORDER_MARK) {
       return ' ';
     }
-    return Character.isUnicodeIdentifierPart(other) || Character.isSurrogate(other) ? LETTER : STRAY;
+    return Character.isUnicodeIdentifierPart(other) || Character.isSurrogate(other)
+        ? LETTER
+        : STRAY;
   }
 
   private void readMore(Reader script) {

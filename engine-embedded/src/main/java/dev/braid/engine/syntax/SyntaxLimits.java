@@ -16,7 +16,8 @@ public final class SyntaxLimits {
 
   private SyntaxLimits() {}
 
-  static EngineException tooLong() { return ErrorCode.TOO_COMPLEX.exception(
+  static EngineException tooLong() {
+    return ErrorCode.TOO_COMPLEX.exception(
         "The statement is over the limit of "
             + CHARACTERS
             + " characters or "

@@ -84,24 +84,32 @@ class QueryTest extends SqlFixture {
   void keyConditionsSeek() throws SQLException {
     run(
         "CREATE TABLE p (a VARCHAR NOT NULL, b INTEGER NOT NULL, v INTEGER CONSTRAINT pk PRIMARY KEY (a, b DESC)) SALT_BUCKETS = 4");
-    Map.of(
-            "a = 'x' AND b = 1", "POINT LOOKUP ON 1 KEY",
-            "a IN ('x', 'y') AND b IN (1, 2, 3)", "POINT LOOKUP ON 6 KEYS",
-            "(a, b) IN (('x', 1), ('y', 2))", "POINT LOOKUP ON 2 KEYS",
-            "a = 'x' AND v = 1", "RANGE SCAN",
-            "a LIKE 'x%'", "RANGE SCAN",
-            "'x' < a", "RANGE SCAN",
-            "a = 'x' OR a BETWEEN 'y' AND 'z'", "SKIP SCAN ON 2 RANGES",
-            "(a, b) > ('x', 1)", "SKIP SCAN ON 2 RANGES",
-            "a = 'x' OR v = 1", "FULL SCAN",
-            "b = 1", "FULL SCAN")
-        .forEach(
-            (where, way) ->
-                org.assertj.core.api.Assertions.assertThatCode(
-                        () ->
-                            assertThat(plan("SELECT * FROM p WHERE " + where))
-                                .startsWith(way + " OVER P"))
-                    .doesNotThrowAnyException());
+    Map<String, String> ways =
+        Map.of(
+            "a =  'x' AND b = 1",
+            "POINT LOOKUP ON 1 KEY",
+            "a IN ('x', 'y') AND b IN (1, 2, 3)",
+            "POINT LOOKUP ON 6 KEYS",
+            "(a, b) IN (('x', 1), ('y', 2))",
+            "POINT LOOKUP ON 2 KEYS",
+            "a = 'x' AND v = 1",
+            "RANGE SCAN",
+            "a LIKE 'x%'",
+            "RANGE SCAN",
+            "'x' < a",
+            "RANGE SCAN",
+            "a = 'x' OR a BETWEEN 'y' AND 'z'",
+            "SKIP SCAN ON 2 RANGES",
+            "(a, b) > ('x', 1)",
+            "SKIP SCAN ON 2 RANGES",
+            "a = 'x' OR v = 1",
+            "FULL SCAN",
+            "b = 1",
+            "FULL SCAN");
+    for (Map.Entry<String, String> way : ways.entrySet()) {
+      assertThat(plan("SELECT * FROM p WHERE " + way.getKey()))
+          .startsWith(way.getValue() + " OVER P");
+    }
     assertThat(plan("SELECT * FROM p ORDER BY a, b DESC, v")).isEqualTo("FULL SCAN OVER P");
     assertThat(plan("SELECT * FROM p WHERE a = ? ORDER BY b", "x"))
         .isEqualTo("RANGE SCAN OVER P IN REVERSE;FILTER BY (A = :1)");

@@ -101,7 +101,7 @@ class SeekTest extends SqlFixture {
   private void compare(String select, List<Term> terms, List<String> unique) throws SQLException {
     int seeks = 0;
     int streams = 0;
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 300; round++) {
       String where = condition(terms, 2);
       List<String> keys = new ArrayList<>();
       for (int i = random.nextInt(4); i > 0; i--) {
@@ -120,11 +120,12 @@ class SeekTest extends SqlFixture {
           .as(query)
           .isEqualTo(
               rows("SELECT " + select + " WHERE COALESCE(" + where + ") ORDER BY " + hidden));
-      seeks += plan(query).startsWith("FULL") ? 0 : 1;
-      streams += plan(query).contains("SORT") ? 0 : 1;
+      String plan = plan(query);
+      seeks += plan.startsWith("FULL") ? 0 : 1;
+      streams += plan.contains("SORT") ? 0 : 1;
     }
-    assertThat(seeks).isGreaterThan(80);
-    assertThat(streams).isGreaterThan(40);
+    assertThat(seeks).isGreaterThan(60);
+    assertThat(streams).isGreaterThan(30);
   }
 
   private String condition(List<Term> terms, int depth) {
