@@ -34,7 +34,7 @@ class CrashTest {
   static final class Writer {
     private Writer() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
       Sandbox box = new Sandbox(Path.of(arguments[0]));
       String note = "x".repeat(Integer.parseInt(arguments[1]));
       int commits = box.events(U).size();
@@ -54,6 +54,9 @@ class CrashTest {
           // Sometimes further than the last commit lifted the ceiling.
           box.pass(Duration.ofMillis(commits % 2 == 0 ? 100 : 5000));
           System.out.println(commits + " " + box.db.resolved().value());
+          if (commits == Integer.parseInt(arguments[2])) {
+            System.in.readAllBytes();
+          }
         }
       } catch (EngineException e) {
         box.pass(Duration.ofHours(1));
@@ -76,7 +79,7 @@ class CrashTest {
     return directory.resolve("data");
   }
 
-  private Process start(List<String> launcher, int noteBytes) throws IOException {
+  private Process start(List<String> launcher, int noteBytes, int idleAfter) throws IOException {
     List<String> command = new ArrayList<>(launcher);
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     // A killed JVM leaves its copy of RocksDB's library in the temporary directory.
@@ -87,7 +90,8 @@ class CrashTest {
             "-Djava.io.tmpdir=" + directory,
             "-cp",
             System.getProperty("java.class.path")));
-    command.addAll(List.of(Writer.class.getName(), data().toString(), "" + noteBytes));
+    command.addAll(
+        List.of(Writer.class.getName(), data().toString(), "" + noteBytes, "" + idleAfter));
     return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
   }
 
@@ -95,11 +99,13 @@ class CrashTest {
   void aKilledProcessLosesNoAcknowledgedCommitAndBreaksNoPromise() throws Exception {
     Random random = new Random(1);
     for (int round = 0; round < 3; round++) {
-      Process writer = start(List.of(), 100);
+      // The first dies idle, when only the ceiling that it lifted keeps its promise.
+      boolean idle = round == 0;
+      Process writer = start(List.of(), 100, idle ? 1 : 0);
       try (BufferedReader output = writer.inputReader(UTF_8)) {
         List<String> lines = new ArrayList<>(Collections.singleton(output.readLine()));
         assertFails("08004", "another process", () -> Database.open("jdbc:braid:file:" + data()));
-        for (int left = random.nextInt(100); left > 0; left--) {
+        for (int left = idle ? 0 : random.nextInt(100); left > 0; left--) {
           lines.add(output.readLine());
         }
         // Unlike the process's own method, this leaves its output to be read.
@@ -118,7 +124,7 @@ class CrashTest {
   void aWriteThatTheDiskRefusesChangesNothing() throws Exception {
     // 25 MB, which the write-ahead log reaches before its first flush.
     Process writer =
-        start(List.of("bash", "-c", "ulimit -f 25000 && exec \"$@\"", "bash"), 400_000);
+        start(List.of("bash", "-c", "ulimit -f 25000 && exec \"$@\"", "bash"), 400_000, 0);
     try (BufferedReader output = writer.inputReader(UTF_8)) {
       List<String> lines = output.lines().toList();
       writer.waitFor();
