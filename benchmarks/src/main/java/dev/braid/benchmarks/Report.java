@@ -1,6 +1,5 @@
 package dev.braid.benchmarks;
 
-import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ final class Report {
     String spread =
         sorted.size() == 1
             ? "one run"
-            : format(sorted.get(0)) + " to " + format(Iterables.getLast(sorted));
+            : format(sorted.get(0)) + " to " + format(sorted.get(sorted.size() - 1));
     System.out.println(
         "| "
             + path

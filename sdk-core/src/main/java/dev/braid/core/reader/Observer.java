@@ -213,7 +213,7 @@ public final class Observer implements Machine {
       Charge charge = null;
       for (Share share : shares) {
         charge =
-            new Charge(share.slot(), share.weight(), Iterables.getLast(share.events()).version());
+            new Charge(share.slot(), share.weight(), share.events().get(share.events().size() - 1).version());
       }
       report(page.events(), page.schemaChanges(), charge);
     }

@@ -65,7 +65,7 @@ final class SpillFile {
       row.writeBody(block);
       block.endLength(start, 0);
       if (block.size() >= BLOCK_BYTES || !all.hasNext()) {
-        Iterables.getLast(runs).add(write(block));
+        runs.get(runs.size() - 1).add(write(block));
         block.truncate(0);
       }
     }
