@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -77,7 +78,7 @@ final class GroupSettings {
         firstBackoff,
         maxBackoff,
         deadLetter != null,
-        resume == null ? null : resume::blockOptional);
+        resume == null ? Optional::empty : resume::blockOptional);
   }
 
   CheckpointStore store() {

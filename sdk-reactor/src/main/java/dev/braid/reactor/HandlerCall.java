@@ -45,9 +45,12 @@ final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
 
   /** Tells the member the outcome, if there is one yet. It does no harm to tell it twice. */
   void reportIfEnded(Member<T> member) {
-    if (ended && failure == null) {
+    if (!ended) {
+      return;
+    }
+    if (failure == null) {
       member.succeed(attempt);
-    } else if (ended) {
+    } else {
       member.fail(attempt, failure);
     }
   }

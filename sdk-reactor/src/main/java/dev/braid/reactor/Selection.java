@@ -60,9 +60,7 @@ record Selection(
       throws SQLException {
     Position position =
         Positions.resolve(start, feeds, NOW.equals(until) ? Hlc.MAX : upTo(feeds), delay);
-    return wholeTransactions
-        ? WholeTransaction.align(position, start instanceof Start.Earliest)
-        : position;
+    return wholeTransactions ? WholeTransaction.align(position, feeds) : position;
   }
 
   Hlc upTo(List<Feed> feeds) throws SQLException {

@@ -23,6 +23,7 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -139,6 +140,29 @@ public abstract class EngineContract extends SourceContract {
     assertThat(gaps)
         .singleElement()
         .satisfies(gap -> assertThat(gap.to()).isEqualTo(positions.get(1).timestamp().toInstant()));
+  }
+
+  @Test
+  public void transactionsFromTheEarliestAreWholeWhenRetentionHasCutOneTable() {
+    db.run(
+        "CREATE TABLE brief (id BIGINT PRIMARY KEY) \"phoenix.max.lookback.age.seconds\" = 3600",
+        "CREATE CDC brief_cdc ON brief");
+    db.transaction(upsert(1, 1), "UPSERT INTO brief VALUES (1)");
+    db.moveClock(Duration.ofHours(2));
+    db.transaction(upsert(2, 1), "UPSERT INTO brief VALUES (2)");
+    db.run("ALTER TABLE brief COMPACT");
+    ChangeStream both = braid.stream("orders_cdc", "brief_cdc").untilNow();
+    List<Transaction> seen = new ArrayList<>(both.transactions().collectList().block(PATIENCE));
+
+    both.group("g").seek(Start.earliest()).block(PATIENCE);
+    both.group("g")
+        .processTransactions(transaction -> Mono.fromRunnable(() -> seen.add(transaction)))
+        .run()
+        .block(PATIENCE);
+
+    assertThat(seen)
+        .extracting(transaction -> ids(Lists.newArrayList(transaction.changes())))
+        .containsExactly(List.of(2L, 2L), List.of(2L, 2L));
   }
 
   @Test

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.checkpoint.CheckpointStore.Entry;
-import dev.braid.core.checkpoint.CheckpointStore.Key;
 import dev.braid.core.group.GroupInfo;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,7 +28,8 @@ import reactor.core.publisher.Mono;
 
 /** What every checkpoint store must do, by itself and under a group. */
 public abstract class StoreContract {
-  private final Key key = new Key("\"S\"", "it's \"g\"; -- " + UUID.randomUUID());
+  private final CheckpointStore.Key key =
+      new CheckpointStore.Key("\"S\"", "it's \"g\"; -- " + UUID.randomUUID());
   private TestDatabase db;
   private CheckpointStore store;
 

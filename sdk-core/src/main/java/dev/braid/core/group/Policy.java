@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a member works.
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param retries how often a failed handler is tried again; {@link #FOREVER} for no limit
  * @param deadLetters whether an item that has run out of retries is handed over, or stops the
  *     member
- * @param resumeFrom asked at each takeover of a transactional group; it blocks
+ * @param resumeFrom asked at each takeover of a transactional group; it blocks, and may have none
  */
 public record Policy(
     int concurrency,
@@ -24,7 +23,7 @@ public record Policy(
     Duration firstBackoff,
     Duration maxBackoff,
     boolean deadLetters,
-    @Nullable Callable<Optional<Position>> resumeFrom) {
+    Callable<Optional<Position>> resumeFrom) {
   public static final int FOREVER = Integer.MAX_VALUE;
 
   /** Doubles with each failure up to the cap, less a random part of up to a half. */

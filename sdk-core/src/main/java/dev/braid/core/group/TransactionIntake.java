@@ -8,7 +8,6 @@ import dev.braid.core.lineage.Topology;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Observer;
-import dev.braid.core.reader.Positions;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.Assembler;
@@ -26,14 +25,14 @@ final class TransactionIntake implements Intake<WholeTransaction> {
   private static final Unit EVERYTHING = new Unit(0, Partition.ALL);
 
   private final Reading reading;
-  private final @Nullable Callable<Optional<Position>> resumeFrom;
+  private final Callable<Optional<Position>> resumeFrom;
   private final LongSupplier clock;
   private final Runnable onChange;
   private @Nullable Run run;
 
   TransactionIntake(
       Reading reading,
-      @Nullable Callable<Optional<Position>> resumeFrom,
+      Callable<Optional<Position>> resumeFrom,
       LongSupplier clock,
       Runnable onChange) {
     this.reading = reading;
@@ -106,12 +105,12 @@ final class TransactionIntake implements Intake<WholeTransaction> {
     void poll(Outbox outbox) {
       if (!begun) {
         begun = true;
-        if (resumeFrom == null) {
-          begin(start);
-        } else {
-          outbox.send(
-              new Command<>(Command.Target.SOURCE, resumeFrom, own -> begin(own.orElse(start))));
-        }
+        Position stored = start;
+        outbox.send(
+            new Command<>(
+                Command.Target.SOURCE,
+                () -> WholeTransaction.align(resumeFrom.call().orElse(stored), reading.feeds()),
+                this::begin));
       }
       Observer current = observer;
       if (current == null) {
@@ -125,8 +124,7 @@ final class TransactionIntake implements Intake<WholeTransaction> {
     }
 
     private void begin(Position position) {
-      Positions.requireMatch(position, reading.feeds());
-      start = WholeTransaction.align(position, false);
+      start = position;
       if (!paused) {
         observer = new Observer(reading, start, true, clock);
       }

@@ -1,7 +1,6 @@
 package dev.braid.core.reader;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
@@ -213,7 +212,10 @@ public final class Observer implements Machine {
       Charge charge = null;
       for (Share share : shares) {
         charge =
-            new Charge(share.slot(), share.weight(), share.events().get(share.events().size() - 1).version());
+            new Charge(
+                share.slot(),
+                share.weight(),
+                share.events().get(share.events().size() - 1).version());
       }
       report(page.events(), page.schemaChanges(), charge);
     }

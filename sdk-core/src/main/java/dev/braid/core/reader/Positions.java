@@ -76,6 +76,10 @@ public final class Positions {
     return upTo;
   }
 
+  public static Position earliest(List<Feed> feeds) throws SQLException {
+    return resolve(Start.earliest(), feeds, Hlc.MAX, () -> Duration.ZERO);
+  }
+
   /** Checks that a position was taken from these very streams. */
   public static void requireMatch(Position position, List<Feed> feeds) {
     List<TableName> taken = position.parts().stream().map(Position.Part::stream).toList();

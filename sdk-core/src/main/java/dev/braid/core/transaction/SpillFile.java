@@ -1,6 +1,5 @@
 package dev.braid.core.transaction;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.braid.core.BraidException;
 import dev.braid.core.bytes.ByteCursor;

@@ -5,8 +5,10 @@ import dev.braid.core.Position;
 import dev.braid.core.Transaction;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
+import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 
@@ -27,13 +29,13 @@ public record WholeTransaction(Commit changes, Position streams) implements Tran
   }
 
   /**
-   * The nearest position from which every transaction is whole in all of its streams.
-   *
-   * @param earliest whether it is the oldest retained point. Then it moves on past the last commit
-   *     that retention has cut into. Any other moves back to the start of a commit that it cuts.
+   * The nearest position from which every transaction is whole in all of its streams. The oldest
+   * retained point moves on, past the last commit that retention has cut into. Any other moves back
+   * to the start of a commit that it cuts. It blocks.
    */
-  public static Position align(Position position, boolean earliest) {
-    if (earliest) {
+  public static Position align(Position position, List<Feed> feeds) throws SQLException {
+    Positions.requireMatch(position, feeds);
+    if (position.equals(Positions.earliest(feeds))) {
       return position.parts().stream()
           .map(part -> part.progress().start())
           .filter(start -> start.sequence() != Cursor.COMPLETE)

@@ -204,7 +204,9 @@ final class GroupSimulation<T> {
       this.id = id;
       boolean deadLetters = world.chance(0.3);
       Callable<Optional<Position>> resumeFrom =
-          transactional && world.chance(0.5) ? () -> Optional.ofNullable(mirror.position) : null;
+          transactional && world.chance(0.5)
+              ? () -> Optional.ofNullable(mirror.position)
+              : Optional::empty;
       policy =
           new Policy(
               world.random.nextInt(1, 6),

@@ -30,6 +30,7 @@ final class Promises implements CheckpointStore {
   private final Map<Long, Integer> finished = new HashMap<>();
 
   private final Set<Unit> retired = new HashSet<>();
+  private String checkedVersion;
   GroupState stored;
 
   Promises(Bank bank, Position start) {
@@ -62,7 +63,7 @@ final class Promises implements CheckpointStore {
           first);
     }
     for (PackedEvent earlier : bank.owed(start)) {
-      if (earlier.schema() == first.schema()
+      if (earlier.table().equals(first.table())
           && earlier.version() < first.version()
           && !finished.containsKey(earlier.lsn())) {
         check(
@@ -104,7 +105,8 @@ final class Promises implements CheckpointStore {
   @Override
   public Entry swap(Key key, String expectedVersion, Entry next) throws SQLException {
     Entry result = store.swap(key, expectedVersion, next);
-    if (result == next) {
+    if (next.equals(result) && !next.version().equals(checkedVersion)) {
+      checkedVersion = next.version();
       GroupState state = GroupState.of(key, next);
       if (stored != null) {
         for (int stream = 0; stream < bank.tables.size(); stream++) {
