@@ -77,7 +77,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- BlockHound instruments native methods. -->
-          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods</argLine>
+          <argLine>@{argLine} -XX:+AllowRedefinitionToAddDeleteMethods</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -67,6 +67,7 @@ class ArchitectureTest {
                 .distinct()
                 .filter(where -> !where.isAnnotatedWith(NullMarked.class))
                 .map(where -> where.getName()))
-        .isEmpty();
+        .as("all but the one that ANTLR writes")
+        .containsExactly("dev.braid.engine.grammar");
   }
 }
