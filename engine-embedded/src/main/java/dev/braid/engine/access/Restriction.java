@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * for some of the slots that a source can seek by. The boxes may take in more than the condition.
  */
 public final class Restriction {
-  /** How many pairs of boxes are crossed before further conditions are left to the filter. */
-  private static final int MAX_CROSSINGS = 100_000;
+  /** How many boxes an OR, or all ANDs together, may make. Past it, the filter does their work. */
+  private static final int MAX_BOXES = 100_000;
 
   private static final List<Map<Integer, Interval>> ANYWHERE = List.of(Map.of());
 
@@ -159,7 +159,7 @@ public final class Restriction {
     List<Map<Integer, Interval>> result = new ArrayList<>();
     for (T part : parts) {
       List<Map<Integer, Interval>> next = boxesOf.apply(part);
-      if (next.equals(ANYWHERE)) {
+      if (next.equals(ANYWHERE) || result.size() + next.size() > MAX_BOXES) {
         return unknown();
       }
       result.addAll(next);
@@ -182,7 +182,7 @@ public final class Restriction {
       return left.equals(ANYWHERE) ? right : left;
     }
     long pairs = (long) left.size() * right.size();
-    if (pairs > 1 && (crossings += pairs) > MAX_CROSSINGS) {
+    if (pairs > 1 && (crossings += pairs) > MAX_BOXES) {
       exact = false;
       return left;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.grammar.SqlLexer;
 import dev.braid.engine.grammar.SqlParser;
+import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -64,9 +65,18 @@ final class BoundedParser extends SqlParser {
     super.enterRecursionRule(rule, state, index, precedence);
   }
 
+  /**
+   * Values are most of a long statement, so their nodes are kept small. An atom is its first token.
+   */
   @Override
   public void unrollRecursionContexts(ParserRuleContext parent) {
     recursion--;
+    ParserRuleContext done = getContext();
+    if (done instanceof AtomContext) {
+      done.children = null;
+    } else if (done.getChildCount() == 1) {
+      done.children = List.of(done.getChild(0));
+    }
     super.unrollRecursionContexts(parent);
   }
 }

@@ -19,27 +19,31 @@ final class SqlText implements CharStream {
   private static final char STRAY = '`';
   private static final char BYTE_ORDER_MARK = '\uFEFF';
 
-  private final StringBuilder text;
+  private final StringBuilder window = new StringBuilder(0);
+
+  /** A whole statement, or the window on a script. */
+  private final CharSequence text;
+
   private final char[] chunk;
   private @Nullable Reader rest;
   private int index;
 
   SqlText(String whole) {
     requireFits(whole.length());
-    text = new StringBuilder(whole);
+    text = whole;
     chunk = new char[0];
   }
 
   /** Reads only when the lexer needs more. A failure is an {@link UncheckedIOException}. */
   SqlText(Reader script) {
-    text = new StringBuilder();
+    text = window;
     chunk = new char[4096];
     rest = script;
   }
 
-  /** Forgets what the lexer has passed, and with it the text of its tokens so far. */
+  /** Forgets what the lexer has passed of a script, and with it the text of its tokens so far. */
   void dropConsumed() {
-    text.delete(0, index);
+    window.delete(0, index);
     index = 0;
   }
 
@@ -72,7 +76,7 @@ final class SqlText implements CharStream {
       if (count < 0) {
         rest = null;
       } else {
-        text.append(chunk, 0, count);
+        window.append(chunk, 0, count);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -87,7 +91,7 @@ final class SqlText implements CharStream {
 
   @Override
   public String getText(Interval range) {
-    return text.substring(range.a, Math.min(range.b + 1, text.length()));
+    return text.subSequence(range.a, Math.min(range.b + 1, text.length())).toString();
   }
 
   @Override
