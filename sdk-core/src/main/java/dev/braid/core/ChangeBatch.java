@@ -4,6 +4,7 @@ import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Events that were read together, and the position after them.
@@ -13,9 +14,14 @@ import java.util.List;
  *     among the events at its {@link TableSchema#since} timestamp.
  * @param resolved no event at or before this is still to come, late ones apart
  * @param position resumes just after this batch
+ * @param positions gives the position that resumes just after the event with an index
  */
 public record ChangeBatch(
-    List<ChangeEvent> events, List<TableSchema> schemaChanges, Hlc resolved, Position position)
+    List<ChangeEvent> events,
+    List<TableSchema> schemaChanges,
+    Hlc resolved,
+    Position position,
+    IntFunction<Position> positions)
     implements Iterable<ChangeEvent> {
   public int size() {
     return events.size();

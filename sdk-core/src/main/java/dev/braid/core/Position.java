@@ -72,6 +72,13 @@ public record Position(List<Part> parts) implements Comparable<Position> {
             .toList());
   }
 
+  /** This position with another progress in the stream that has an index. */
+  public Position with(int stream, Progress progress) {
+    List<Part> next = new ArrayList<>(parts);
+    next.set(stream, parts.get(stream).with(progress));
+    return new Position(next);
+  }
+
   /** Orders by the oldest point that is still unread. */
   @Override
   public int compareTo(Position other) {

@@ -8,11 +8,13 @@ import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.ChangeSourceProvider;
 import dev.braid.core.sql.SqlSource;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
 import javax.sql.DataSource;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * A connection to a database whose changes can be read. It is thread-safe, and one serves any
@@ -108,6 +110,16 @@ public final class Braid implements AutoCloseable {
     return client
         .once(() -> client.source().streams())
         .flatMapIterable(names -> Lists.transform(names, TableName::toString));
+  }
+
+  /**
+   * Completes when each worker and subscriber that this connection has at the subscription has
+   * dealt with every change committed before it. A worker has when {@link Worker#caughtUp} says so,
+   * and a subscriber when {@code onNext} has returned for the last of them. After the timeout, it
+   * fails with a {@link BraidException} that names who is behind.
+   */
+  public Mono<Void> caughtUp(Duration timeout) {
+    return Mono.defer(() -> CatchUp.of(client.users(), timeout));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.Position;
 import dev.braid.core.Scope;
 import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * A description of what to read. It is immutable: each setting gives a new one.
@@ -166,6 +168,15 @@ public final class ChangeStream {
                               .repeatWhen(rounds -> rounds.delayElements(TOPOLOGY_POLL)));
             });
     return selection.until() == null ? polled.distinctUntilChanged() : polled.take(1);
+  }
+
+  /**
+   * The position at which a subscription would begin now. Reading {@link Start#after after} it
+   * gives the same changes at any later time.
+   */
+  public Mono<Position> position() {
+    return client.once(
+        () -> selection.resolveStart(selection.open(client.source()), false, () -> Duration.ZERO));
   }
 
   /** The consumer group of this name on these streams. Names are case-sensitive. */

@@ -3,9 +3,13 @@ package dev.braid.reactor;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
+import dev.braid.core.reader.Reading;
 import dev.braid.core.source.ChangeSource;
+import dev.braid.core.time.Hlc;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
@@ -17,6 +21,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** What everything on one connection shares: the source, the threads, and being closed. */
@@ -25,6 +30,21 @@ final class Client {
   interface User {
     /** Begins to end it, and returns what completes when it has. */
     CompletableFuture<?> close();
+
+    /** What it reads; null until that is open. */
+    @Nullable Reading reading();
+
+    /** Has it look for changes without waiting for its next turn. */
+    void wake();
+
+    /** Whether it has ended. It throws the failure of a worker that has failed. */
+    boolean isOver();
+
+    /** Whether it has dealt with all changes up to a timestamp. Asking hurries that along. */
+    boolean hasReached(Hlc timestamp);
+
+    /** Names it, and says why it may be behind. */
+    BraidException behind(Duration waited);
   }
 
   /**
@@ -110,6 +130,10 @@ final class Client {
 
   void unregister(User user) {
     users.remove(user);
+  }
+
+  List<User> users() {
+    return List.copyOf(users);
   }
 
   void close() {

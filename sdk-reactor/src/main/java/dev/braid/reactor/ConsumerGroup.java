@@ -62,7 +62,23 @@ public final class ConsumerGroup {
 
   /** Where leases and checkpoints are kept; by default in the source's own database. */
   public ConsumerGroup checkpoints(CheckpointStore store) {
-    return with(next -> next.store = requireNonNull(store, "store"));
+    return with(
+        next -> {
+          next.store = requireNonNull(store, "store");
+          next.local = false;
+        });
+  }
+
+  /**
+   * Keeps the group in this object instead of a store, as a local cache needs: it shares its
+   * changes with no namesake, writes nothing to the database and does not hold back retention.
+   */
+  public ConsumerGroup local() {
+    return with(
+        next -> {
+          next.store = CheckpointStore.inMemory();
+          next.local = true;
+        });
   }
 
   /** The time within which a dead worker's partitions move; 10 seconds by default. */

@@ -27,6 +27,7 @@ final class GroupSettings {
   final Client client;
   final Selection selection;
   final String name;
+  boolean local;
   int concurrency = 1;
   int maxBatchSize = 1_000;
   int retries = Policy.FOREVER;
@@ -53,6 +54,7 @@ final class GroupSettings {
 
   GroupSettings copy() {
     GroupSettings copy = new GroupSettings(client, selection, name);
+    copy.local = local;
     copy.concurrency = concurrency;
     copy.maxBatchSize = maxBatchSize;
     copy.retries = retries;
@@ -86,6 +88,6 @@ final class GroupSettings {
   }
 
   Groups groups(List<Feed> feeds) {
-    return new Groups(store(), feeds, client.random());
+    return new Groups(store(), feeds, client.random(), !local);
   }
 }

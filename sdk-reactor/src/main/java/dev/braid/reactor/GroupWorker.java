@@ -3,6 +3,7 @@ package dev.braid.reactor;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.group.Attempt;
@@ -13,6 +14,7 @@ import dev.braid.core.group.WorkerStatus;
 import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
+import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.WholeTransaction;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +44,12 @@ final class GroupWorker<T> implements Worker, Client.User {
   private record Opened(Reading reading, Groups groups, CheckpointStore store) {}
 
   private record Running<T>(
-      Member<T> member, Loop loop, Handlers<T> handlers, Groups groups, WorkerMeters meters) {}
+      Member<T> member,
+      Loop loop,
+      Handlers<T> handlers,
+      Groups groups,
+      WorkerMeters meters,
+      Reading reading) {}
 
   private final GroupSettings settings;
   private final Kind<T> kind;
@@ -128,7 +135,8 @@ final class GroupWorker<T> implements Worker, Client.User {
               loop,
               new Handlers<>(member, loop, settings, kind, handler),
               opened.groups,
-              new WorkerMeters(settings, id, this));
+              new WorkerMeters(settings, id, this),
+              opened.reading);
     }
     loop.watch(
         opened.reading.feeds(),
@@ -242,6 +250,70 @@ final class GroupWorker<T> implements Worker, Client.User {
     if (current != null) {
       current.loop.input(() -> current.member.setPaused(paused));
     }
+  }
+
+  @Override
+  public Mono<Void> caughtUp(Duration timeout) {
+    return CatchUp.of(List.of(this), timeout);
+  }
+
+  @Override
+  public @Nullable Reading reading() {
+    Running<T> current = running;
+    return current == null ? null : current.reading;
+  }
+
+  @Override
+  public void wake() {
+    Running<T> current = requireNonNull(running);
+    current.loop.input(current.member::wake);
+  }
+
+  @Override
+  public boolean isOver() {
+    boolean over = terminated.isDone();
+    if (over) {
+      terminated().block();
+    }
+    return over;
+  }
+
+  @Override
+  public boolean hasReached(Hlc timestamp) {
+    Running<T> current = requireNonNull(running);
+    AtomicBoolean reached = new AtomicBoolean();
+    current.loop.input(() -> reached.set(current.member.hasReached(timestamp)));
+    return reached.get();
+  }
+
+  @Override
+  public BraidException behind(Duration waited) {
+    WorkerStatus status = status();
+    String late =
+        "The group "
+            + settings.name
+            + " on "
+            + settings.selection.describe()
+            + " has not caught up after "
+            + waited.toMillis()
+            + " ms. ";
+    return status.stuck().stream()
+        .map(lease -> requireNonNull(lease.stuck()))
+        .map(
+            stuck ->
+                new BraidException(
+                    late + "Its handler is stuck on " + stuck.change() + ".", stuck.cause()))
+        .findFirst()
+        .orElseGet(
+            () ->
+                new BraidException(
+                    late
+                        + "Its worker is "
+                        + status.state()
+                        + " and has finished "
+                        + status.events()
+                        + " changes.",
+                    status.problem()));
   }
 
   @Override

@@ -2,14 +2,17 @@ package dev.braid.reactor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
 import dev.braid.core.reader.Observer;
 import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
+import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.WholeTransaction;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -29,7 +32,10 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   private record Opened(Reading reading, Position start) {}
 
   private record Running<T>(
-      Observer observer, Loop loop, Function<ChangeBatch, Iterable<? extends T>> items) {}
+      Reading reading,
+      Observer observer,
+      Loop loop,
+      Function<ChangeBatch, Iterable<? extends T>> items) {}
 
   private final Client client;
   private final Selection selection;
@@ -46,6 +52,12 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   private volatile @Nullable Running<T> running;
   private volatile @Nullable Throwable failure;
   private Iterator<? extends T> items = Collections.emptyIterator();
+
+  /** The subscriber will have had all up to this when the items are used up. */
+  private Hlc itemsEnd = Hlc.MIN;
+
+  private volatile Hlc delivered = Hlc.MIN;
+  private volatile boolean released;
 
   StreamSubscription(
       Client client, Selection selection, View<T> view, CoreSubscriber<? super T> subscriber) {
@@ -90,7 +102,7 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   private void run(Opened opened, Calls calls) {
     Observer observer = new Observer(opened.reading, opened.start, view.ordered(), Client::now);
     Loop loop = new Loop(observer, calls, calls, mayBlock -> afterPoll(observer, mayBlock));
-    running = new Running<>(observer, loop, view.items().apply(opened.start));
+    running = new Running<>(opened.reading, observer, loop, view.items().apply(opened.start));
     closeWith(loop::close);
     loop.watch(opened.reading.feeds(), view.ordered() && opened.reading.feeds().size() > 1);
     loop.poll();
@@ -120,7 +132,42 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   public void cancel() {
     subscriber = null;
     resources.dispose();
+    released = true;
     client.unregister(this);
+  }
+
+  @Override
+  public @Nullable Reading reading() {
+    Running<T> current = running;
+    return current == null ? null : current.reading;
+  }
+
+  @Override
+  public void wake() {
+    Running<T> current = requireNonNull(running);
+    current.loop.input(current.observer::wake);
+  }
+
+  @Override
+  public boolean isOver() {
+    return released;
+  }
+
+  @Override
+  public boolean hasReached(Hlc timestamp) {
+    signal(false);
+    return delivered.compareTo(timestamp) >= 0;
+  }
+
+  @Override
+  public BraidException behind(Duration waited) {
+    return new BraidException(
+        "A subscriber of "
+            + selection.describe()
+            + " has not caught up after "
+            + waited.toMillis()
+            + " ms"
+            + (requested.get() == 0 ? ", and is asking for no more." : "."));
   }
 
   @Override
@@ -197,6 +244,9 @@ final class StreamSubscription<T> implements Subscription, Client.User {
       over = current.observer.isOver();
       cause = current.observer.failure();
       batch = current.observer.take();
+      if (!over) {
+        delivered = batch == null ? current.observer.reached() : itemsEnd;
+      }
     }
     if (batch == null) {
       items = Collections.emptyIterator();
@@ -206,17 +256,23 @@ final class StreamSubscription<T> implements Subscription, Client.User {
       return false;
     }
     current.loop.poll();
+    itemsEnd = batch.resolved();
     items = current.items.apply(batch).iterator();
     return true;
   }
 
   private void end(@Nullable Throwable cause) {
     CoreSubscriber<? super T> to = subscriber;
-    cancel();
-    if (to != null && cause != null) {
-      to.onError(cause);
-    } else if (to != null) {
-      to.onComplete();
+    subscriber = null;
+    resources.dispose();
+    try {
+      if (to != null && cause != null) {
+        to.onError(cause);
+      } else if (to != null) {
+        to.onComplete();
+      }
+    } finally {
+      cancel();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.reactor;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.group.WorkerStatus;
 import java.time.Duration;
 import reactor.core.publisher.Mono;
@@ -19,6 +20,14 @@ public interface Worker {
   void pause();
 
   void resume();
+
+  /**
+   * Completes when the whole group has finished and checkpointed every change committed before the
+   * subscription, or when this worker has stopped. It fails as {@link #terminated} does, or after
+   * the timeout with a {@link BraidException} that says what holds the worker up. On Phoenix it
+   * takes the settle time, and does not wait for late events.
+   */
+  Mono<Void> caughtUp(Duration timeout);
 
   /** What it is doing now, and what holds it up. */
   WorkerStatus status();

@@ -24,6 +24,7 @@ import dev.braid.reactor.TestDatabase.Order;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -404,5 +405,28 @@ public abstract class SourceContract {
                     .isInstanceOf(BraidException.class)
                     .hasMessageContaining("closed"))
         .verify(PATIENCE);
+  }
+
+  @Test
+  protected void thePositionAfterAnyEventResumesWithTheNext() {
+    db.writeRange(0, 3, 5);
+    Position start = orders.from(Start.snapshot()).position().block(PATIENCE);
+    nextMillisecond();
+    db.writeRange(3, 6, 5);
+    db.run("ALTER TABLE orders SPLIT AT (7)");
+    nextMillisecond();
+    db.writeRange(6, 9, 5);
+
+    List<Long> seen = new ArrayList<>();
+    for (ChangeBatch batch :
+        orders.from(Start.after(start)).untilNow().batches().collectList().block(PATIENCE)) {
+      for (int i = 0; i < batch.size(); i++) {
+        seen.add(TestDatabase.id(batch.events().get(i)));
+        Position after = Position.parse(batch.positions().apply(i).toString());
+        assertThat(Iterables.concat(seen, ids(history(orders.from(Start.after(after))))))
+            .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 9).boxed().toList());
+      }
+    }
+    assertThat(seen).hasSize(9);
   }
 }

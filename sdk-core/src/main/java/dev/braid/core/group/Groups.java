@@ -19,7 +19,15 @@ public final class Groups {
   private final String streams;
   private final RandomGenerator random;
 
+  /** Whether the groups outlive this process, and so need the source to keep their changes. */
+  private final boolean lasting;
+
   public Groups(CheckpointStore store, List<Feed> feeds, RandomGenerator random) {
+    this(store, feeds, random, true);
+  }
+
+  public Groups(CheckpointStore store, List<Feed> feeds, RandomGenerator random, boolean lasting) {
+    this.lasting = lasting;
     this.store = store;
     this.feeds = feeds;
     this.streams = feeds.stream().map(feed -> feed.name().sql()).collect(Collectors.joining(","));
@@ -33,7 +41,9 @@ public final class Groups {
   /** Stores a group at its start unless it exists, and has the source keep what it needs. */
   public void create(String group, boolean transactional, Callable<Position> start)
       throws Exception {
-    feeds.forEach(Feed::requireResumable);
+    if (lasting) {
+      feeds.forEach(Feed::requireResumable);
+    }
     CheckpointStore.Entry entry = store.load(key(group));
     while (entry == null) {
       entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
@@ -71,6 +81,9 @@ public final class Groups {
 
   /** Has the source keep the changes after a position, or with null let go of them. */
   public void hold(String group, @Nullable Position position) throws SQLException {
+    if (!lasting) {
+      return;
+    }
     String holder = feeds.size() == 1 ? group : group + " on " + streams;
     for (int i = 0; i < feeds.size(); i++) {
       feeds

@@ -3,6 +3,7 @@ package dev.braid.core.group;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Outbox;
+import dev.braid.core.time.Hlc;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -31,8 +32,8 @@ interface Intake<T> {
   /** The position with these checkpoints in it, and with the units that they make ready. */
   Position advance(Position position, Map<Unit, Cursor> checkpoints);
 
-  /** Whether a bounded reading has nothing left after this position. */
-  boolean isFinished(Position position);
+  /** Whether nothing up to a timestamp is left after this position. */
+  boolean hasReached(Position position, Hlc timestamp);
 
   Supply open(Unit unit, Position position, Consumer<Slice<T>> backlog);
 

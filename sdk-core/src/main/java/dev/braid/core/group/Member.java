@@ -8,8 +8,10 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Machine;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.time.Hlc;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -147,6 +149,25 @@ public final class Member<T> implements Machine {
   /** The group's position as it was last seen in the store. */
   public @Nullable Position storedPosition() {
     return membership.storedPosition();
+  }
+
+  /**
+   * Whether the whole group has finished and stored all changes up to a timestamp. Once this member
+   * has finished its own share of them, the next {@link #poll} stores that without the usual wait.
+   */
+  public boolean hasReached(Hlc timestamp) {
+    Position stored = membership.storedPosition();
+    if (stored != null && intake.hasReached(stored, timestamp)) {
+      return true;
+    }
+    Collection<Cursor> own = holdings.checkpoints().values();
+    if (!own.isEmpty()
+        && own.stream()
+            .allMatch(
+                cursor -> cursor.isDrained() || cursor.resolved().compareTo(timestamp) >= 0)) {
+      membership.storeFor(timestamp);
+    }
+    return false;
   }
 
   @Override

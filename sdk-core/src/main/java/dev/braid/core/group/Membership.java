@@ -2,6 +2,7 @@ package dev.braid.core.group;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
@@ -10,6 +11,7 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.time.Hlc;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -53,6 +55,8 @@ final class Membership<T> {
   private long loadAt;
   private long storedAt;
   private long storedWork;
+  private Hlc awaited = Hlc.MIN;
+  private Hlc storedFor = Hlc.MIN;
 
   Membership(
       Member.Identity identity,
@@ -82,6 +86,11 @@ final class Membership<T> {
   /** Something has happened that the group may have to know at once. */
   void touch() {
     changed = true;
+  }
+
+  /** Stores the checkpoints at once, unless that has been done for this timestamp. */
+  void storeFor(Hlc timestamp) {
+    awaited = Comparators.max(awaited, timestamp);
   }
 
   /** Takes no more leases, and leaves the group when all are given up. */
@@ -117,6 +126,7 @@ final class Membership<T> {
     if (known != null) {
       boolean due =
           outbox.isDue(beatAt, now)
+              || !awaited.equals(storedFor)
               || (work != storedWork && outbox.isDue(storedAt + times.checkpoint(), now));
       if (due || changed || outbox.isDue(roster.nextExpiry(), now)) {
         changed = false;
@@ -144,7 +154,7 @@ final class Membership<T> {
     holdings.released().forEach(leases::remove);
     if (known.moveTo() == null) {
       position = intake.advance(position, checkpoints);
-      finished = reading.isBounded() && intake.isFinished(position);
+      finished = reading.isBounded() && intake.hasReached(position, reading.upTo());
     }
     List<Unit> units = intake.units(position);
     if (known.moveTo() == null) {
@@ -189,6 +199,7 @@ final class Membership<T> {
 
   private void write(GroupState next, long work, long now, Outbox outbox) {
     long sentBeat = ++beat;
+    Hlc sentFor = awaited;
     String expected = version;
     CheckpointStore.Entry entry = next.toEntry(random);
     send(
@@ -200,6 +211,7 @@ final class Membership<T> {
             beatAt = now + times.beat();
             storedAt = now;
             storedWork = work;
+            storedFor = sentFor;
           }
         },
         outbox);

@@ -12,6 +12,7 @@ import dev.braid.core.reader.Reading;
 import dev.braid.core.reader.Share;
 import dev.braid.core.reader.Slot;
 import dev.braid.core.source.Page;
+import dev.braid.core.time.Hlc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class PartitionIntake<T> implements Intake<T> {
   private final List<Reader> readers = new ArrayList<>();
   private final Map<Slot, Consumer<Slice<T>>> backlogs = new HashMap<>();
 
-  /** Calls {@code onChange} when {@link #advance} or {@link #isFinished} may have a new answer. */
+  /** Calls {@code onChange} when {@link #advance} or {@link #hasReached} may have a new answer. */
   PartitionIntake(
       Reading reading, Function<Share, Slice<T>> slicer, LongSupplier clock, Runnable onChange) {
     this.reading = reading;
@@ -94,13 +95,13 @@ final class PartitionIntake<T> implements Intake<T> {
   }
 
   @Override
-  public boolean isFinished(Position position) {
+  public boolean hasReached(Position position, Hlc timestamp) {
     for (int stream = 0; stream < readers.size(); stream++) {
       Progress progress = progress(position, stream);
       Topology topology = readers.get(stream).lineage().topologyFor(progress);
       if (topology == null
           || progress.inSnapshot()
-          || progress.resolved(topology).compareTo(reading.upTo()) < 0) {
+          || progress.resolved(topology).compareTo(timestamp) < 0) {
         return false;
       }
     }

@@ -58,11 +58,11 @@ final class TransactionIntake implements Intake<WholeTransaction> {
   }
 
   @Override
-  public boolean isFinished(Position position) {
+  public boolean hasReached(Position position, Hlc timestamp) {
     return position.parts().stream()
         .allMatch(
             part ->
-                part.progress().resolved(Topology.WHOLE).compareTo(reading.upTo()) >= 0
+                part.progress().resolved(Topology.WHOLE).compareTo(timestamp) >= 0
                     && !part.progress().inSnapshot());
   }
 

@@ -1,5 +1,7 @@
 package dev.braid.core.reader;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.braid.core.ChangeBatch;
@@ -22,8 +24,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,9 @@ public final class Observer implements Machine {
   private static final long IDLE_BATCH = Duration.ofSeconds(10).toNanos();
 
   private record Charge(Slot slot, long bytes, long lastTimestamp) {}
+
+  /** Gives a stream's progress from which the event of a page with an index is the next. */
+  private record Midway(Follower follower, IntFunction<Progress> before) {}
 
   private record Queued(ChangeBatch batch, @Nullable Charge charge) {}
 
@@ -65,7 +72,7 @@ public final class Observer implements Machine {
       followers.add(new Follower(reading.feeds().get(i), from.parts().get(i)));
     }
     followers.forEach(Follower::advance);
-    report(List.of(), List.of(), null);
+    report(List.of(), List.of(), null, null);
   }
 
   /** The next batch, if one has been read. */
@@ -87,6 +94,14 @@ public final class Observer implements Machine {
 
   public boolean hasBatch() {
     return !queue.isEmpty();
+  }
+
+  /** The timestamp up to which all is read, which a batch reports only now and then. */
+  public Hlc reached() {
+    return followers.stream()
+        .map(follower -> follower.resolved(follower.progress()))
+        .min(Comparator.naturalOrder())
+        .orElseThrow();
   }
 
   /** Whether the last batch has been taken. A {@link #failure} then says if more were due. */
@@ -129,7 +144,10 @@ public final class Observer implements Machine {
   }
 
   private void report(
-      List<PackedEvent> events, List<TableSchema> schemaChanges, @Nullable Charge charge) {
+      List<PackedEvent> events,
+      List<TableSchema> schemaChanges,
+      @Nullable Charge charge,
+      @Nullable Midway midway) {
     long now = clock.getAsLong();
     boolean news = !events.isEmpty() || !schemaChanges.isEmpty();
     boolean markDue = ordered || now - queuedAt >= IDLE_BATCH;
@@ -153,16 +171,27 @@ public final class Observer implements Machine {
       if (!news && !queue.isEmpty() && isMark(queue.getLast().batch)) {
         queue.removeLast();
       }
+      Position position = new Position(parts);
       queue.add(
           new Queued(
               new ChangeBatch(
                   Collections.unmodifiableList(events),
                   schemaChanges,
                   resolved,
-                  new Position(parts)),
+                  position,
+                  positions(position, events.size(), midway)),
               charge));
       queuedAt = now;
     }
+  }
+
+  private IntFunction<Position> positions(Position end, int events, @Nullable Midway midway) {
+    int stream = midway == null ? -1 : followers.indexOf(midway.follower);
+    IntFunction<Progress> before = midway == null ? null : midway.before;
+    return index ->
+        Objects.checkIndex(index, events) == events - 1
+            ? end
+            : end.with(stream, requireNonNull(before).apply(index + 1));
   }
 
   private static boolean isMark(ChangeBatch batch) {
@@ -206,24 +235,29 @@ public final class Observer implements Machine {
 
     @Override
     public void onPage(Page page, List<Share> shares, boolean anyDrained) {
-      if (anyDrained) {
-        advance();
-      }
       Charge charge = null;
+      Midway midway = null;
       for (Share share : shares) {
+        // Taken before any handover, as the partition is not drained in the middle of its page.
+        Progress progress = progress();
+        String partition = share.slot().id;
+        midway = new Midway(this, index -> progress.with(Map.of(partition, share.before(index))));
         charge =
             new Charge(
                 share.slot(),
                 share.weight(),
                 share.events().get(share.events().size() - 1).version());
       }
-      report(page.events(), page.schemaChanges(), charge);
+      if (anyDrained) {
+        advance();
+      }
+      report(page.events(), page.schemaChanges(), charge, midway);
     }
 
     @Override
     public void onLineage() {
       advance();
-      report(List.of(), List.of(), null);
+      report(List.of(), List.of(), null, null);
     }
   }
 }
