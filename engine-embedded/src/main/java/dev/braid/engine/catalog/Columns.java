@@ -49,12 +49,7 @@ record Columns(SchemaHistory history, Set<Integer> notNull, Image defaults) {
     TableSchema old = defaults.schema();
     List<Column> columns = new ArrayList<>(old.columns());
     columns.removeAll(dropped);
-    Limits.check(
-        (long) columns.size() + added.size(),
-        Limits.COLUMNS,
-        "number of columns",
-        old.table(),
-        "Use fewer columns.");
+    Limit.COLUMNS.check((long) columns.size() + added.size(), old.table());
     ByteSink cells = new ByteSink(64);
     defaults.in(new TableSchema(old.table(), old.version() + 1, since, columns)).writeTo(cells);
     Set<Integer> required = new TreeSet<>(notNull);

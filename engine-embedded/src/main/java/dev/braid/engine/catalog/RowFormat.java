@@ -62,12 +62,7 @@ public final class RowFormat {
     if (key.length == 0) {
       throw nullRefused(keyPlaces[0]);
     }
-    Limits.check(
-        key.length,
-        Limits.KEY_BYTES,
-        "bytes of a key",
-        schema.table(),
-        "Use a shorter key, such as a hash.");
+    Limit.KEY.check(key.length, schema.table());
     return key;
   }
 
@@ -123,12 +118,7 @@ public final class RowFormat {
   }
 
   private void checkSize(int length) {
-    Limits.check(
-        length,
-        Limits.ROW_BYTES,
-        "bytes of a row",
-        schema.table(),
-        "Spread the value over several rows.");
+    Limit.ROW.check(length, schema.table());
   }
 
   private EngineException nullRefused(int place) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Limits;
+import dev.braid.engine.catalog.Limit;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.row.StoredRow;
@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction {
   private record Undo(TableWork work, Key key, @Nullable Write write) {}
+
+  /** About what a pending write takes on the heap, beside its key and cells. */
+  private static final int ROW_OVERHEAD = 128;
 
   private final Store store;
   private final Timeline timeline;
@@ -127,12 +130,7 @@ public final class Transaction {
     if (needsRow) {
       checkEarly(table, key, write);
     }
-    Limits.check(
-        bytes + weight(key, write) - weight(key, old),
-        Limits.TRANSACTION_BYTES,
-        "bytes of a transaction",
-        table.name(),
-        "Commit more often.");
+    Limit.TRANSACTION.check(bytes + weight(key, write) - weight(key, old), table.name());
     if (statementDepth > 0) {
       undo.add(new Undo(work, key, old));
     }
@@ -161,7 +159,7 @@ public final class Transaction {
       return 0;
     }
     Image patch = write.patch();
-    return (long) Limits.ROW_OVERHEAD + key.bytes.length + (patch == null ? 0 : patch.length());
+    return (long) ROW_OVERHEAD + key.bytes.length + (patch == null ? 0 : patch.length());
   }
 
   private TableWork workOn(Table table) {

@@ -55,7 +55,8 @@ final class Engine {
     committer.alone(
         () -> {
           try (store) {
-            for (Runnable farewell : List.<Runnable>of(housekeeper::stop, timeline::close)) {
+            for (Runnable farewell :
+                List.<Runnable>of(housekeeper::stop, timeline::close, store::settle)) {
               try {
                 farewell.run();
               } catch (EngineException e) {

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -168,6 +169,21 @@ public final class Store implements AutoCloseable {
           rocks.compactRange(handle(family), from, to, compactions);
           return true;
         });
+  }
+
+  /**
+   * Moves what is only in the write-ahead log into table files, so that opening need not replay it.
+   */
+  public void settle() {
+    if (directory != null) {
+      guarded(
+          () -> {
+            try (FlushOptions options = new FlushOptions().setAllowWriteStall(true)) {
+              rocks.flush(options, List.copyOf(handles.values()));
+            }
+            return true;
+          });
+    }
   }
 
   /** Makes {@link #reclaim} fail, now and from now on, so that closing need not wait for it. */

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Limits;
+import dev.braid.engine.catalog.Limit;
 import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
 import java.util.List;
@@ -233,14 +233,14 @@ class TransactionTest extends InSandbox {
         U,
         Map.of(),
         List.of(key("K", "VARCHAR", 0, false), column("A", "VARCHAR"), column("B", "VARCHAR")));
-    String half = "x".repeat(Limits.ROW_BYTES / 2);
-    assertFails("54000", "bytes of a key", () -> box.upsert(db.begin(), U, half));
-    assertFails("54000", "bytes of a row", () -> box.upsert(db.begin(), U, "k", half, half));
+    String half = "x".repeat(Limit.ROW.most() / 2);
+    assertFails("54000", "A key in U", () -> box.upsert(db.begin(), U, half));
+    assertFails("54000", "A row in U", () -> box.upsert(db.begin(), U, "k", half, half));
 
     box.commit(transaction -> box.upsert(transaction, U, "k", half));
     assertFails(
         "54000",
-        "bytes of a row",
+        "A row in U",
         () -> box.commit(transaction -> box.upsert(transaction, U, "k", SKIP, half)));
   }
 }
