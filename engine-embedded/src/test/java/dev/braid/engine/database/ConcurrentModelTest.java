@@ -175,7 +175,6 @@ class ConcurrentModelTest {
         assertThat(followed).hasSizeGreaterThanOrEqualTo(page.caughtUp() ? due : 0);
         cursor = page.next();
         done = quiet && page.caughtUp();
-        Thread.yield();
       }
     } catch (SQLException e) {
       throw new AssertionError(e);

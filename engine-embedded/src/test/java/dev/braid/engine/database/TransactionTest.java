@@ -182,7 +182,6 @@ class TransactionTest extends InSandbox {
                 transaction -> {
                   runs.incrementAndGet();
                   long seen = (Long) box.get(transaction, 1).get(2);
-                  Thread.yield();
                   box.upsert(transaction, T, 1, SKIP, seen + 1);
                 });
             assertThat(runs).hasValueLessThan(3);
