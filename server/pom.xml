@@ -48,6 +48,16 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <!-- RocksDB for rarer processors would double the jar. -->
+                <filter>
+                  <artifact>org.rocksdb:rocksdbjni</artifact>
+                  <excludes>
+                    <exclude>*-linux32*</exclude>
+                    <exclude>*-ppc64le*</exclude>
+                    <exclude>*-riscv64*</exclude>
+                    <exclude>*-s390x*</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

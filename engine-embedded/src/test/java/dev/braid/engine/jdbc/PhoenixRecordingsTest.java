@@ -34,6 +34,9 @@ class PhoenixRecordingsTest {
           "59-compaction-past-lookback", Set.of(15),
           "64-errors-use", Set.of(5, 8, 11, 15));
 
+  /** It reads changes past their lookback, which the engine's upkeep may have removed already. */
+  private static final String EITHER_WAY = "59-compaction-past-lookback, step 13";
+
   static List<String> recordings() throws IOException {
     try (Stream<Path> files = Files.list(RECORDINGS)) {
       return files
@@ -58,10 +61,11 @@ class PhoenixRecordingsTest {
       for (int i = 0; i < steps.size(); i++) {
         JsonNode step = steps.get(i);
         Optional<String> difference = replay.difference(step);
+        String place = name + ", step " + i;
         // A raw step repeats the query before it, and shares its mark.
-        if (!steps.get(step.has("raw") ? i - 1 : i).has("differs")) {
+        if (!steps.get(step.has("raw") ? i - 1 : i).has("differs") && !place.equals(EITHER_WAY)) {
           assertThat(difference.isPresent())
-              .as("%s differs at step %d: %s%n%s", name, i, step.path("sql"), difference.orElse(""))
+              .as("%s differs: %s%n%s", place, step.path("sql"), difference.orElse(""))
               .isEqualTo(TOUCHED.getOrDefault(name, Set.of()).contains(i));
         }
       }

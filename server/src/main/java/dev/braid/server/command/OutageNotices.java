@@ -24,14 +24,14 @@ final class OutageNotices extends Handler {
     Loggers.useJdkLoggers();
   }
 
-  /** A severe record is a failure that ends the command, which reports it itself. */
+  /** A severe record, or one about the output, is a failure that the command reports itself. */
   @Override
   public void publish(LogRecord record) {
+    Throwable cause = record.getThrown();
     if (String.valueOf(record.getLoggerName()).startsWith("dev.braid.")
-        && !record.getLevel().equals(Level.SEVERE)) {
-      terminal.say(
-          record.getMessage()
-              + (record.getThrown() == null ? "" : " " + record.getThrown().getMessage()));
+        && !record.getLevel().equals(Level.SEVERE)
+        && !(cause instanceof Output.Failed)) {
+      terminal.say(record.getMessage() + (cause == null ? "" : " " + cause.getMessage()));
     }
   }
 

@@ -52,7 +52,7 @@ final class SqlCommand implements Subcommand {
   private boolean json;
 
   @Override
-  public void run(Terminal terminal) throws IOException, SQLException {
+  public void run(Terminal terminal) throws IOException {
     if (!statements.isEmpty() && file != null) {
       throw ExitCode.USAGE.failure("Give -e or -f, and not both.");
     } else if (!statements.isEmpty()) {
@@ -73,7 +73,7 @@ final class SqlCommand implements Subcommand {
 
   /** A person who types gets a prompt, and may go on after a mistake. */
   private void run(String origin, Reader text, boolean typed, Terminal terminal)
-      throws IOException, SQLException {
+      throws IOException {
     try (Connection connection = database.open(url -> DriverSource.of(url).getConnection());
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(true);
@@ -96,6 +96,8 @@ final class SqlCommand implements Subcommand {
           terminal.say(problem);
         }
       }
+    } catch (SQLException e) {
+      throw ExitCode.FAILED.failure(origin + ": " + e.getMessage());
     } catch (CharacterCodingException e) {
       throw ExitCode.FAILED.failure(
           origin + " is not UTF-8 text, so the rest of it was not run. Save it as UTF-8.");

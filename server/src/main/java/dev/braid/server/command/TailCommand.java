@@ -112,10 +112,11 @@ final class TailCommand implements Subcommand {
 
   private Consumer<List<ChangeEvent>> printer(Output out) {
     EventJson writer = json ? new EventJson(out.json()) : null;
+    EventLine text = new EventLine();
     return events -> {
       for (ChangeEvent event : events) {
         if (writer == null) {
-          out.line(EventLine.of(event));
+          out.line(text.of(event));
         } else {
           out.jsonLine(generator -> writer.write(event));
         }

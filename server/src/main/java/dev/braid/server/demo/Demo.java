@@ -101,7 +101,7 @@ public final class Demo {
   }
 
   private void catchUp(Braid braid) {
-    consumer(braid.stream("orders_cdc").untilNow(), event -> indent(EventLine.of(event)))
+    consumer(braid.stream("orders_cdc").untilNow(), event -> indent(new EventLine().of(event)))
         .run()
         .block();
   }

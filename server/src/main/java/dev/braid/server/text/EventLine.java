@@ -9,13 +9,19 @@ import dev.braid.core.time.Instants;
 
 /** An event as one line: when, where, what, the key, and then the values or how they changed. */
 public final class EventLine {
-  private EventLine() {}
+  private long millisecond = -1;
+  private String time = "";
 
-  public static String of(ChangeEvent event) {
+  /** Not thread-safe: it remembers the time's text, which neighbouring events share. */
+  public String of(ChangeEvent event) {
+    if (event.timestamp().epochMilli() != millisecond) {
+      millisecond = event.timestamp().epochMilli();
+      time = Instants.format(event.timestamp().toInstant());
+    }
     StringBuilder line = new StringBuilder(160);
     String operation =
         event.origin() == Origin.WRITE ? event.operation().name() : event.origin().name();
-    line.append(Instants.format(event.timestamp().toInstant()))
+    line.append(time)
         .append("  ")
         .append(LineageDrawing.shortId(event.partitionId()))
         .append("  ")

@@ -1,5 +1,6 @@
 package dev.braid.server.command;
 
+import static dev.braid.server.command.Run.finish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command in JVMs of its own, under the C locale and a distant time zone. */
 @Timeout(120)
@@ -65,10 +68,11 @@ class ProcessTest {
     assertThat(Run.braid("tail", url, "c", "--group", "g", "--until-now").lines()).isEmpty();
   }
 
-  @Test
-  void aClosedPipeEndsTheCommandQuietly() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"--json", "--group=g"})
+  void aClosedPipeEndsTheCommandQuietly(String option) throws Exception {
     createStream(5000);
-    Process tail = start("tail", URL, "c");
+    Process tail = start("tail", URL, "c", option);
     tail.getInputStream().close();
 
     assertThat(tail.waitFor()).isEqualTo(ExitCode.PIPE_CLOSED.number);
@@ -101,11 +105,5 @@ class ProcessTest {
     builder.environment().clear();
     started.add(builder.start());
     return Iterables.getLast(started);
-  }
-
-  private static Run finish(Process process) throws IOException, InterruptedException {
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), out, err);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -28,6 +29,13 @@ record Run(int exit, String out, String err) {
 
   static Run writingTo(OutputStream out, Interrupt interrupt, String... arguments) {
     return run(new byte[0], false, out, interrupt, arguments);
+  }
+
+  /** Reads a process to its end. It must write little to standard error. */
+  static Run finish(Process process) throws IOException, InterruptedException {
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    return new Run(process.waitFor(), out, err);
   }
 
   private static Run run(

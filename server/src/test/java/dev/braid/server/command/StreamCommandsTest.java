@@ -106,7 +106,16 @@ class StreamCommandsTest {
         };
 
     Run cut =
-        Run.writingTo(failingOnce, new Interrupt(), "tail", url, "c", "--json", "--group", "g");
+        Run.writingTo(
+            failingOnce,
+            new Interrupt(),
+            "tail",
+            url,
+            "c",
+            "--until-now",
+            "--json",
+            "--group",
+            "g");
 
     assertThat(cut.exit()).isEqualTo(expected.number);
     assertThat(cut.err().isEmpty()).isEqualTo(expected == ExitCode.PIPE_CLOSED);
