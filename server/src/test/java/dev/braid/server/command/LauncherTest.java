@@ -35,7 +35,7 @@ class LauncherTest {
     elsewhere = Files.createDirectory(folder.resolve("elsewhere")).toRealPath();
     Files.copy(Path.of("../braid"), checkout.resolve("braid"), StandardCopyOption.COPY_ATTRIBUTES);
     Files.createFile(checkout.resolve("pom.xml"));
-    for (String module : List.of("sdk-core", "sdk-reactor", "engine-embedded", "server")) {
+    for (String module : List.of("sdk-core", "server")) {
       Files.createDirectories(checkout.resolve(module + "/src/main"));
       Files.createFile(checkout.resolve(module + "/pom.xml"));
     }
