@@ -43,11 +43,11 @@ public final class DriverSource implements DataSource {
           "That is not a JDBC URL. Write jdbc:braid:mem:NAME, jdbc:braid:file:DIR or jdbc:phoenix:HOST.");
     }
     Iterable<Driver> drivers =
-        Iterables.concat(ServiceLoader.load(Driver.class), DriverManager.drivers().toList());
+        Iterables.concat(DriverManager.drivers().toList(), ServiceLoader.load(Driver.class));
     try {
       for (Driver driver : drivers) {
         if (driver.acceptsURL(url)) {
-          return new DriverSource(driver, url);
+          return new DriverSource(shared(driver), url);
         }
       }
     } catch (SQLException e) {
@@ -60,6 +60,20 @@ public final class DriverSource implements DataSource {
     }
     throw new BraidException(
         "No JDBC driver accepts this " + scheme.group() + " URL. " + remedy(url));
+  }
+
+  /**
+   * Each instance of Phoenix's driver has a cluster connection and a table cache of its own, and
+   * Phoenix itself uses the one in this field. With another, CREATE CDC misnames its stream.
+   */
+  private static Driver shared(Driver driver) {
+    try {
+      return driver.getClass().getField("INSTANCE").get(null) instanceof Driver instance
+          ? instance
+          : driver;
+    } catch (ReflectiveOperationException none) {
+      return driver;
+    }
   }
 
   private static String remedy(String url) {

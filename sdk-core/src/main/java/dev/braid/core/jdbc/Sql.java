@@ -74,9 +74,10 @@ public final class Sql implements AutoCloseable {
     return statement;
   }
 
-  public void update(String sql, @Nullable Object... parameters) throws SQLException {
+  /** Returns the update count. */
+  public int update(String sql, @Nullable Object... parameters) throws SQLException {
     try (PreparedStatement statement = prepare(sql, parameters)) {
-      statement.executeUpdate();
+      return statement.executeUpdate();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.braid.core.sql.engine;
 import dev.braid.core.Scope;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.sql.cdc.Dialect;
 import dev.braid.core.sql.cdc.Queries;
@@ -32,6 +33,11 @@ public final class EngineDialect implements Dialect {
 
   private static TableName name(ResultSet row, int first) throws SQLException {
     return new TableName(Objects.toString(row.getString(first), ""), row.getString(first + 1));
+  }
+
+  /** The shape that a stream's table has now. */
+  public static TableSchema schema(Sql sql, StreamName stream) throws SQLException {
+    return Shapes.read(sql, stream, Set.of()).history().latest();
   }
 
   @Override

@@ -295,12 +295,9 @@ final class EngineFeed implements Feed {
         sql -> {
           StreamState.read(sql, stream); // A namesake's changes are not to be held.
           String alter = "ALTER CDC " + stream.cdc().sql();
-          if (after == null) {
-            sql.update(alter + " RELEASE ?", group);
-          } else {
-            sql.update(alter + " HOLD ? AFTER ?", group, after.value());
-          }
-          return null;
+          return after == null
+              ? sql.update(alter + " RELEASE ?", group)
+              : sql.update(alter + " HOLD ? AFTER ?", group, after.value());
         });
   }
 }

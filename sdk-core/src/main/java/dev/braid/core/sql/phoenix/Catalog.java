@@ -15,11 +15,9 @@ import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ImageDialect;
-import dev.braid.core.type.SqlType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,19 +36,7 @@ import org.jspecify.annotations.Nullable;
  * the columns that the table has when it is read.
  */
 final class Catalog {
-  private static final int ARRAY_BASE = 3000;
-  private static final int BSON = 7000;
   private static final int DESCENDING = 1;
-
-  /** Phoenix's own type numbers. For the other types it has those of {@link Types}. */
-  private static final Map<Integer, SqlType> OWN_TYPES =
-      Map.ofEntries(
-          Map.entry(9, SqlType.UNSIGNED_INT), Map.entry(10, SqlType.UNSIGNED_LONG),
-          Map.entry(11, SqlType.UNSIGNED_TINYINT), Map.entry(13, SqlType.UNSIGNED_SMALLINT),
-          Map.entry(14, SqlType.UNSIGNED_FLOAT), Map.entry(15, SqlType.UNSIGNED_DOUBLE),
-          Map.entry(18, SqlType.UNSIGNED_TIME), Map.entry(19, SqlType.UNSIGNED_DATE),
-          Map.entry(20, SqlType.UNSIGNED_TIMESTAMP), Map.entry(5000, SqlType.JSON),
-          Map.entry(BSON, SqlType.VARBINARY), Map.entry(9000, SqlType.VARBINARY_ENCODED));
 
   private final StreamName stream;
   private final Set<Scope> scopes;
@@ -63,6 +49,16 @@ final class Catalog {
     this.stream = stream;
     this.scopes = Set.copyOf(scopes);
     this.dialect = new ImageDialect(serverZone);
+  }
+
+  /** The FROM and WHERE clauses for a table's rows, which take its {@link #parameters}. */
+  static String rowsOf(TableName table) {
+    return " FROM SYSTEM.CATALOG WHERE TENANT_ID IS NULL AND TABLE_NAME = ? AND TABLE_SCHEM "
+        + (table.schema().isEmpty() ? "IS NULL" : "= ?");
+  }
+
+  static Object[] parameters(TableName table) {
+    return Stream.of(table.name(), table.schema()).filter(part -> !part.isEmpty()).toArray();
   }
 
   /** The shape that was last seen. */
@@ -80,16 +76,14 @@ final class Catalog {
     TableName table = stream.table();
     String query =
         "SELECT COLUMN_NAME, COLUMN_FAMILY, DATA_TYPE, COLUMN_SIZE, DECIMAL_DIGITS, KEY_SEQ, SORT_ORDER,"
-            + " COLUMN_QUALIFIER, ORDINAL_POSITION, DEFAULT_COLUMN_FAMILY, TABLE_SEQ_NUM, CAST(PHOENIX_ROW_TIMESTAMP() AS BIGINT)"
-            + " FROM SYSTEM.CATALOG WHERE TENANT_ID IS NULL AND TABLE_NAME = ? AND TABLE_SCHEM "
-            + (table.schema().isEmpty() ? "IS NULL" : "= ?");
-    Object[] parameters =
-        Stream.of(table.name(), table.schema()).filter(part -> !part.isEmpty()).toArray();
+            + " COLUMN_QUALIFIER, ORDINAL_POSITION, DEFAULT_COLUMN_FAMILY, TABLE_SEQ_NUM, "
+            + ChangeIndex.TIME
+            + rowsOf(table);
     SortedMap<Integer, Column> columns = new TreeMap<>();
     String defaultFamily = "0";
     int version = 0;
     long since = 0;
-    try (PreparedStatement statement = sql.prepare(query, parameters);
+    try (PreparedStatement statement = sql.prepare(query, parameters(table));
         ResultSet rows = statement.executeQuery()) {
       // The table's own row has neither a column nor a family, so it comes first.
       while (rows.next()) {
@@ -135,26 +129,16 @@ final class Catalog {
   }
 
   private DataType type(String column, int code, int size, int scale) {
-    boolean array = !OWN_TYPES.containsKey(code) && code > ARRAY_BASE / 2;
-    int element = array ? code - ARRAY_BASE : code;
-    SqlType base = OWN_TYPES.get(element);
-    if (base == null) {
-      base =
-          Arrays.stream(SqlType.values())
-              .filter(type -> !OWN_TYPES.containsValue(type) || type == SqlType.VARBINARY)
-              .filter(type -> DataType.of(type).jdbcType() == element)
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new BraidException(
-                          "Column "
-                              + column
-                              + " of "
-                              + stream.table()
-                              + " has a type (number "
-                              + code
-                              + ") that Braid does not know. Use a newer Braid."));
-    }
-    return new DataType(base, size, scale, array);
+    return TypeNumbers.type(code, size, scale)
+        .orElseThrow(
+            () ->
+                new BraidException(
+                    "Column "
+                        + column
+                        + " of "
+                        + stream.table()
+                        + " has a type (number "
+                        + code
+                        + ") that Braid does not know. Use a newer Braid."));
   }
 }

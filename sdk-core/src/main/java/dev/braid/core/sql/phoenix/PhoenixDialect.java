@@ -4,19 +4,17 @@ import dev.braid.core.BraidException;
 import dev.braid.core.Scope;
 import dev.braid.core.SourceSettings;
 import dev.braid.core.jdbc.Sql;
-import dev.braid.core.schema.TableName;
 import dev.braid.core.source.Feed;
 import dev.braid.core.sql.cdc.Dialect;
 import dev.braid.core.sql.cdc.Queries;
 import dev.braid.core.sql.cdc.StreamName;
-import dev.braid.core.time.Hlc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Apache Phoenix. */
@@ -31,31 +29,14 @@ public final class PhoenixDialect implements Dialect {
 
   @Override
   public List<StreamName> streams(Sql sql) throws SQLException {
-    return sql.list(
-        "SELECT TABLE_NAME, STREAM_NAME FROM SYSTEM.CDC_STREAM_STATUS WHERE STREAM_STATUS IN ('ENABLED', 'ENABLING')",
-        row -> stream(row.getString(1), row.getString(2)));
-  }
-
-  /**
-   * A CDC object lives in its table's schema, and only the stream's name tells what it is called.
-   */
-  private static StreamName stream(String table, String identity) {
-    Matcher parts =
-        Pattern.compile("phoenix/cdc/stream/" + Pattern.quote(table) + "/(.+)/(\\d+)/[^/]+")
-            .matcher(identity);
-    if (!parts.matches()) {
-      throw new BraidException(
-          "The stream name "
-              + identity
-              + " is not in the form that Phoenix 5.3 uses. Braid reads Phoenix 5.3.2.");
+    List<StreamName> streams = new ArrayList<>();
+    for (Map.Entry<String, String> stream :
+        sql.list(
+            "SELECT TABLE_NAME, STREAM_NAME FROM SYSTEM.CDC_STREAM_STATUS WHERE STREAM_STATUS IN ('ENABLED', 'ENABLING')",
+            row -> Map.entry(row.getString(1), row.getString(2)))) {
+      StreamNames.parse(sql, stream.getKey(), stream.getValue()).ifPresent(streams::add);
     }
-    int dot = table.indexOf('.');
-    String schema = table.substring(0, Math.max(dot, 0));
-    return new StreamName(
-        identity,
-        new TableName(schema, parts.group(1)),
-        new TableName(schema, table.substring(dot + 1)),
-        Hlc.endOf(Long.parseLong(parts.group(2)) - 1));
+    return streams;
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.braid.core.sql.phoenix;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.braid.core.BraidException;
 import dev.braid.core.event.EventShape;
@@ -70,7 +69,7 @@ final class PhoenixFeed implements Feed {
 
   @Override
   public String identity() {
-    return stream.identity();
+    return StreamNames.identity(stream);
   }
 
   @Override
@@ -103,7 +102,7 @@ final class PhoenixFeed implements Feed {
 
   @Override
   public Page read(Read read) throws SQLException {
-    String partition = Iterables.getOnlyElement(read.partitions().keySet());
+    String partition = read.partitions().keySet().iterator().next();
     Point point = new Point(partition, read.after());
     // Taken out, so that two readers that stand at one point do not share what either delivers
     // next.

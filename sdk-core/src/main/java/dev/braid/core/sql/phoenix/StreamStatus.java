@@ -33,7 +33,7 @@ record StreamStatus(boolean enabled, long now, long since) {
                     row.getLong(3)),
             stream.table().toString(),
             stream.identity());
-    if (status == null) {
+    if (status == null || StreamNames.isNamesake(sql, stream)) {
       throw stream.replaced();
     }
     return status;

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param stored the partitions that have index rows
  * @param orphans those of them that have no lineage row, and whose children may have begun earlier
  * @param closedSince for each closed partition, when it was first seen closed
- * @param probeFrom the frontier of a few surveys ago, which readers that keep up have reached
+ * @param probeFrom a few surveys before the frontier, which readers that keep up have reached
  * @param audits how many more partitions may look for stragglers until the next survey
  */
 record Survey(

@@ -32,7 +32,7 @@ final class Surveyor {
   private final Timing timing;
   private final ChangeIndex index;
   private final LineageRepair lineage;
-  private final Deque<Long> frontiers = new ArrayDeque<>();
+
   private @Nullable Survey latest;
   private long dueNanos;
   private int open;
@@ -84,10 +84,7 @@ final class Surveyor {
                         : last.closedSince().getOrDefault(id, status.now())));
     // The millisecond that the clock shows is not over yet.
     long frontier = Math.min(status.now() - Math.max(timing.settle(), 1), repaired.knownUpTo());
-    frontiers.add(frontier);
-    if (frontiers.size() > PROBED_SURVEYS) {
-      frontiers.remove();
-    }
+
     open = topology.partitions().size() - closedSince.size();
     long pace = timing.pace(open);
     dueNanos = started + TimeUnit.MILLISECONDS.toNanos(pace);
@@ -100,7 +97,9 @@ final class Surveyor {
             stored,
             repaired.orphans(),
             closedSince,
-            frontiers.element(),
+            frontier
+                - PROBED_SURVEYS * pace
+                - (last == null ? 0 : Math.max(0, frontier - last.frontier())),
             new AtomicInteger((int) Math.max(FEW, pace / AUDIT_SPACING)));
     return latest;
   }
