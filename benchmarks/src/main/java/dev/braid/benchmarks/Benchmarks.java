@@ -55,7 +55,7 @@ public final class Benchmarks {
       System.err.println("The benchmarks are " + ALL.keySet() + ".");
       System.exit(2);
     }
-    System.out.println("| path | median | least to most |\n|---|---|---|");
+    Report.header();
     for (String name : names) {
       fork(name, requireNonNull(ALL.get(name)));
     }

@@ -36,6 +36,10 @@ final class Report {
     samples.forEach((path, values) -> row(path, unit, values));
   }
 
+  static void header() {
+    System.out.println("| path | median | least to most |\n|---|---|---|");
+  }
+
   static double seconds(Timed work) throws Exception {
     long start = System.nanoTime();
     work.run();
