@@ -11,6 +11,7 @@
     <module>sdk-core</module>
     <module>engine-embedded</module>
     <module>sdk-reactor</module>
+    <module>sdk-test</module>
     <module>server</module>
     <module>examples</module>
     <module>benchmarks</module>

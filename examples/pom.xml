@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.braid</groupId>
+      <artifactId>braid-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.braid</groupId>
       <artifactId>braid-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -29,6 +29,8 @@ class ArchitectureTest {
         .definedBy("dev.braid.engine..")
         .layer("server")
         .definedBy("dev.braid.server..")
+        .layer("sdk-test")
+        .definedBy("dev.braid.test..")
         .layer("examples")
         .definedBy("dev.braid.examples..")
         .ensureAllClassesAreContainedInArchitecture()
@@ -38,6 +40,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("sdk-core")
         .whereLayer("engine-embedded")
         .mayOnlyAccessLayers("sdk-core")
+        .whereLayer("sdk-test")
+        .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
         .whereLayer("server")
         .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
         .check(BRAID);
