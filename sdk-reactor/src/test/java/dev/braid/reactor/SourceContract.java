@@ -139,8 +139,9 @@ public abstract class SourceContract {
   }
 
   @Test
-  public void anEmptyStreamCompletesWithNothing() {
+  public void anEmptyStreamCompletesWithNothingButAPosition() {
     assertThat(history(orders)).isEmpty();
+    assertThat(orders.untilNow().batches().blockLast(PATIENCE).events()).isEmpty();
   }
 
   @Test

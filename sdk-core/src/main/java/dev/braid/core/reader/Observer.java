@@ -166,7 +166,7 @@ public final class Observer implements Machine {
     boolean moved = least.compareTo(resolved) > 0;
     resolved = Comparators.max(resolved, least);
     complete = !inSnapshot && resolved.compareTo(reading.upTo()) >= 0;
-    if (news || (moved && markDue)) {
+    if (news || (moved && (markDue || complete))) {
       // Marks that nobody has taken must not pile up behind a subscriber that has stalled.
       if (!news && !queue.isEmpty() && isMark(queue.getLast().batch)) {
         queue.removeLast();
