@@ -13,6 +13,7 @@
     <module>sdk-reactor</module>
     <module>sdk-test</module>
     <module>server</module>
+    <module>sdk-spring</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -22,6 +23,8 @@
     <!-- Tests are short, so the optimising compiler would cost them more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <antlr.version>4.13.2</antlr.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring.version>7.1.0</spring.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
   <dependencyManagement>
@@ -84,6 +87,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.braid</groupId>
+        <artifactId>braid-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
@@ -107,6 +115,11 @@
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
@@ -205,7 +218,7 @@
     </plugins>
   </build>
   <profiles>
-    <!-- Formatting, lint and nullness. They run unless -Dquick is given. -->
+    <!-- Formatting, lint, nullness, and the source and Javadoc jars. They run unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -226,6 +239,38 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- Error Prone has checked the comments. -->
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <use>false</use>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

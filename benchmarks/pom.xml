@@ -11,6 +11,8 @@
   <description>Measurements of whole paths, each checked against what was written.</description>
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
   <dependencies>
     <dependency>

@@ -11,6 +11,8 @@
   <description>Small programs that use Braid, and the tests of the manual and of the module rules.</description>
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
   <dependencies>
     <dependency>

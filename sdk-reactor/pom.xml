@@ -93,4 +93,46 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <id>light-class-path</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <bannedDependencies>
+                      <message>The SDK runs beside Phoenix's client, so it brings in no RocksDB, Kafka, Spring or protobuf.</message>
+                      <excludes>
+                        <exclude>org.rocksdb</exclude>
+                        <exclude>org.apache.kafka</exclude>
+                        <exclude>org.springframework*</exclude>
+                        <exclude>com.google.protobuf</exclude>
+                      </excludes>
+                      <includes>
+                        <include>*:*:*:*:test</include>
+                      </includes>
+                    </bannedDependencies>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

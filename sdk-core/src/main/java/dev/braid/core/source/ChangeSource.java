@@ -1,5 +1,6 @@
 package dev.braid.core.source;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.Scope;
 import dev.braid.core.UnknownStreamException;
 import dev.braid.core.checkpoint.CheckpointStore;
