@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.braid.core.BraidException;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -50,6 +51,9 @@ final class CatchUp {
     }
     Reading reading = user.reading();
     if (target == null && reading != null) {
+      // Late events are asked for before the target is fixed, so that reaching it includes them.
+      reading.feeds().forEach(Feed::lookForLate);
+      user.wake();
       try {
         target = reading.feeds().get(0).now();
       } catch (SQLException | BraidException e) {

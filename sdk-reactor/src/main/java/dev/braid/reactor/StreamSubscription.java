@@ -244,8 +244,10 @@ final class StreamSubscription<T> implements Subscription, Client.User {
       over = current.observer.isOver();
       cause = current.observer.failure();
       batch = current.observer.take();
-      if (!over) {
-        delivered = batch == null ? current.observer.reached() : itemsEnd;
+      if (batch == null && !over && !current.observer.mayOweLateEvents()) {
+        delivered = current.observer.reached();
+      } else if (batch != null && current.reading.isCommitOrdered()) {
+        delivered = itemsEnd;
       }
     }
     if (batch == null) {

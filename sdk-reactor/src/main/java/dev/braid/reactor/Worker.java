@@ -25,7 +25,7 @@ public interface Worker {
    * Completes when the whole group has finished and checkpointed every change committed before the
    * subscription, or when this worker has stopped. It fails as {@link #terminated} does, or after
    * the timeout with a {@link BraidException} that says what holds the worker up. On Phoenix it
-   * takes the settle time, and does not wait for late events.
+   * takes the settle time, and includes the late events that show in this worker's partitions.
    */
   Mono<Void> caughtUp(Duration timeout);
 

@@ -35,6 +35,11 @@ interface Intake<T> {
   /** Whether nothing up to a timestamp is left after this position. */
   boolean hasReached(Position position, Hlc timestamp);
 
+  /** Whether late events from before the last {@link #wake} may be unread or unfinished. */
+  default boolean mayOweLateEvents() {
+    return false;
+  }
+
   Supply open(Unit unit, Position position, Consumer<Slice<T>> backlog);
 
   /** With {@code starved}, a handler could run but nothing that has been read is ready for it. */

@@ -156,6 +156,9 @@ public final class Member<T> implements Machine {
    * has finished its own share of them, the next {@link #poll} stores that without the usual wait.
    */
   public boolean hasReached(Hlc timestamp) {
+    if (intake.mayOweLateEvents()) {
+      return false;
+    }
     Position stored = membership.storedPosition();
     if (stored != null && intake.hasReached(stored, timestamp)) {
       return true;

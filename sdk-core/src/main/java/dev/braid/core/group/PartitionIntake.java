@@ -109,6 +109,11 @@ final class PartitionIntake<T> implements Intake<T> {
   }
 
   @Override
+  public boolean mayOweLateEvents() {
+    return readers.stream().anyMatch(Reader::mayOweLateEvents);
+  }
+
+  @Override
   public Supply open(Unit unit, Position position, Consumer<Slice<T>> backlog) {
     Reader reader = readers.get(unit.stream());
     Slot first =

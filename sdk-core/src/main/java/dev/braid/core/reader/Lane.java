@@ -31,6 +31,9 @@ final class Lane {
   long dueAt;
   long wakesSeen;
 
+  /** The wakes seen by the last read that caught up. */
+  long wakesAnswered;
+
   private @Nullable Map<String, Partition> partitions;
   private List<Partition> closed = List.of();
 

@@ -104,6 +104,11 @@ public final class Observer implements Machine {
         .orElseThrow();
   }
 
+  /** See {@link Reader#mayOweLateEvents}. */
+  public boolean mayOweLateEvents() {
+    return followers.stream().anyMatch(follower -> follower.reader.mayOweLateEvents());
+  }
+
   /** Whether the last batch has been taken. A {@link #failure} then says if more were due. */
   public boolean isOver() {
     return queue.isEmpty() && (complete || failure != null);

@@ -83,6 +83,19 @@ public final class Reader {
     wakes++;
   }
 
+  /**
+   * Whether late events from before the last wake may be unread or unfinished. No cursor shows
+   * that, as they lie behind it.
+   */
+  public boolean mayOweLateEvents() {
+    return !feed.isCommitOrdered()
+        && lanes.stream()
+            .anyMatch(
+                lane ->
+                    !lane.slots.isEmpty()
+                        && (lane.wakesAnswered != wakes || lane.unfinishedBytes > 0));
+  }
+
   /** The least resolved timestamp of the partitions that are not drained. */
   Hlc behind() {
     Hlc least = Hlc.MAX;
@@ -226,6 +239,9 @@ public final class Reader {
     boolean anyDrained = page.next().phase() != lane.cursor.phase();
     lane.cursor = page.next();
     lane.caughtUp = page.caughtUp();
+    if (lane.caughtUp) {
+      lane.wakesAnswered = lane.wakesSeen;
+    }
     lane.dueAt = clock.getAsLong() + pollInterval();
     if (!feed.isCommitOrdered() || read.isSnapshot()) {
       for (Slot slot : List.copyOf(lane.slots.values())) {

@@ -72,6 +72,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   }
 
   @Override
+  public void lookForLate() {
+    feed.lookForLate();
+  }
+
+  @Override
   public void hold(String group, @Nullable Hlc after) throws SQLException {
     feed.hold(group, after);
   }

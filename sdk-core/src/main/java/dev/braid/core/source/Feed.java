@@ -65,6 +65,9 @@ public interface Feed {
     return Duration.ofMillis(20);
   }
 
+  /** Has each partition's next reads find all late events that show now, before they catch up. */
+  default void lookForLate() {}
+
   /** Asks the source to keep the changes after a timestamp for a group, or with null to let go. */
   void hold(String group, @Nullable Hlc after) throws SQLException;
 

@@ -43,27 +43,35 @@ final class Audit {
   /**
    * Audits if it is this partition's turn, among a number that are being read.
    *
+   * @param look a new number asks for an audit of all spans, out of turn
    * @return the bookmark to go on from, with a rereading if there are stragglers
    */
-  static Bookmark ifDue(Visit visit, Survey survey, Bookmark at, long partitions)
+  static Bookmark ifDue(Visit visit, Survey survey, Bookmark at, long partitions, int look)
       throws SQLException {
     Trail trail = visit.trail();
     long interval =
         Math.max(visit.timing().pace(1), partitions > 4 ? partitions * Surveyor.AUDIT_SPACING : 0);
     // A reader that has just resumed may not stay for long, so it does not wait for its turn.
+    boolean asked = trail.look != look;
     if (at.ledger().isEmpty()
-        || survey.now() - trail.auditedAt < interval
-        || (trail.auditedAt > 0 && survey.audits().getAndDecrement() <= 0)) {
+        || (!asked
+            && (survey.now() - trail.auditedAt < interval
+                || (trail.auditedAt > 0 && survey.audits().getAndDecrement() <= 0)))) {
+      trail.look = look;
       return at;
     }
     trail.auditedAt = survey.now();
     trail.audits++;
     Audit audit = new Audit(visit, at, survey.now());
-    audit.run(survey, interval << (Integer.numberOfTrailingZeros(trail.audits) / 2 * 2));
+    audit.run(
+        survey,
+        asked ? survey.now() : interval << (Integer.numberOfTrailingZeros(trail.audits) / 2 * 2));
     if (audit.rereading != null) {
       trail.key = null;
       trail.auditedAt = 0; // Other spans may have stragglers too.
       trail.audits--;
+    } else {
+      trail.look = look;
     }
     return at.with(audit.ledger, audit.rereading);
   }

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ final class PhoenixFeed implements Feed {
   private final Catalog catalog;
   private final ChangeIndex index;
   private final Surveyor surveyor;
+  private final AtomicInteger looksAsked = new AtomicInteger();
 
   /** A reader that goes on from a page's cursor has taken that page, and all that led to it. */
   private final Cache<Point, Trail> trails =
@@ -169,6 +171,7 @@ final class PhoenixFeed implements Feed {
 
   private Page changes(Visit visit) throws SQLException {
     Cursor after = visit.read().after();
+    int look = looksAsked.get();
     Survey survey = surveyor.recent(visit.sql());
     if (survey.topology().find(visit.partition()) == null && visit.trail().schema == null) {
       survey = surveyor.fresh(visit.sql()); // Another member of the group may have seen it first.
@@ -179,7 +182,7 @@ final class PhoenixFeed implements Feed {
       throw visit.expired(reached, survey.now());
     }
     if (at.rereading() == null) {
-      at = Audit.ifDue(visit, survey, at, trails.size() + 1);
+      at = Audit.ifDue(visit, survey, at, trails.size() + 1, look);
     }
     if (at.rereading() != null) {
       return new Stragglers(visit).next(at, at.rereading());
@@ -218,6 +221,12 @@ final class PhoenixFeed implements Feed {
   @Override
   public Duration pollInterval(int partitions) {
     return Duration.ofMillis(timing.pace(partitions));
+  }
+
+  @Override
+  public void lookForLate() {
+    surveyor.hurry();
+    looksAsked.incrementAndGet();
   }
 
   /** Phoenix keeps changes for its max lookback, whoever needs them. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class Surveyor {
   private final Timing timing;
   private final ChangeIndex index;
   private final LineageRepair lineage;
+  private final AtomicBoolean hurried = new AtomicBoolean();
 
   private @Nullable Survey latest;
   private long dueNanos;
@@ -47,7 +49,15 @@ final class Surveyor {
 
   /** The last survey, unless it is time for another. The local clock sets only the pace. */
   synchronized Survey recent(Sql sql) throws SQLException {
+    if (hurried.getAndSet(false)) {
+      dueNanos = System.nanoTime();
+    }
     return latest != null && System.nanoTime() - dueNanos < 0 ? latest : fresh(sql);
+  }
+
+  /** Makes the next survey due now, without waiting for one that is under way. */
+  void hurry() {
+    hurried.set(true);
   }
 
   synchronized Survey fresh(Sql sql) throws SQLException {

@@ -23,6 +23,10 @@ final class Trail {
 
   long auditedAt;
   int audits;
+
+  /** The number of the last look for late events that was asked for and found no more. */
+  int look;
+
   @Nullable TableSchema schema;
 
   /** Set if the last page had stragglers whose rows now belong to other partitions. */
@@ -43,6 +47,7 @@ final class Trail {
     copy.key = key;
     copy.auditedAt = auditedAt;
     copy.audits = audits;
+    copy.look = look;
     copy.schema = schema;
     copy.unconfirmed = unconfirmed;
     return copy;
