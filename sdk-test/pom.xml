@@ -19,6 +19,11 @@
       <artifactId>braid-engine-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.braid</groupId>
       <artifactId>braid-sdk-reactor</artifactId>
       <version>${project.version}</version>
