@@ -1,5 +1,6 @@
 package dev.braid.core.type;
 
+import java.math.BigDecimal;
 import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -13,7 +14,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.MinimalPrettyPrinter;
 
-/** JSON, held as text with Phoenix's spacing. Numbers keep the digits that they were given. */
+/** JSON, held as text with Phoenix's spacing. No number loses a digit. */
 final class JsonForm extends TextForm {
   private static final int MAX_NESTING = 200;
   private static final JsonFactory JSON =
@@ -47,7 +48,7 @@ final class JsonForm extends TextForm {
         if (token == null) {
           throw ValueException.malformed("The text holds no JSON value.");
         } else if (token.isNumeric()) {
-          out.writeNumber(in.getString());
+          out.writeNumber(token == JsonToken.VALUE_NUMBER_FLOAT ? fraction(in.getString()) : in.getString());
         } else {
           out.copyCurrentEvent(in);
         }
@@ -67,7 +68,13 @@ final class JsonForm extends TextForm {
     return super.coerce(spaced.toString(), type);
   }
 
-  private static final class Spacing extends MinimalPrettyPrinter {
+  /** As Phoenix prints it, which is as a DOUBLE, unless that is another number. */
+private static String fraction(String given) {
+double number = Double.parseDouble(given);
+return number != 0 && Double.isFinite(number) && BigDecimal.valueOf(number).compareTo(new BigDecimal(given)) == 0 ? Double.toString(number) : given;
+}
+
+private static final class Spacing extends MinimalPrettyPrinter {
     private static final long serialVersionUID = 1;
 
     @Override

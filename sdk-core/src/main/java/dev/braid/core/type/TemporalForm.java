@@ -119,7 +119,9 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
   @Override
   public void writeImage(Object value, JsonGenerator out) {
     LocalDateTime utc = LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC);
-    if (kind == Kind.DATE && utc.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+    if (imagesAsNumber() && utc.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI == 0) {
+out.writeNumber(((Instant) value).toEpochMilli());
+} else if (kind == Kind.DATE && utc.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       out.writeString(utc.toLocalDate().toString());
     } else if (kind == Kind.TIME
         && utc.toLocalDate().equals(LocalDate.EPOCH)
@@ -130,8 +132,16 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
     }
   }
 
-  @Override
+  /** Phoenix shows UNSIGNED_DATE and UNSIGNED_TIMESTAMP as epoch milliseconds. */
+private boolean imagesAsNumber() {
+return !signed && kind != Kind.TIME;
+}
+
+@Override
   public Object parseImage(String text, ImageDialect dialect) {
+if (imagesAsNumber() && text.indexOf(' ') < 0) {
+return Instant.ofEpochMilli(Long.parseLong(text));
+}
     int space = text.indexOf(' ');
     if (space < 0) {
       // Only a part is left of such a value, so no zone can restore the instant.

@@ -1,0 +1,25 @@
+package dev.braid.engine.session;
+
+import dev.braid.core.type.DataType;
+import dev.braid.core.type.SqlType;
+import dev.braid.core.type.ImageDialect;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+
+/** Answers that Phoenix 5.3.2 was seen to give, beyond those in the recordings. */
+class PhoenixAnswersTest extends SqlFixture {
+
+@Test
+void imagesShowUnsignedInstantsAndJsonNumbersAsPhoenixDoes() throws SQLException {
+run("CREATE TABLE t (k INTEGER PRIMARY KEY, d UNSIGNED_DATE, t UNSIGNED_TIME, s UNSIGNED_TIMESTAMP, j JSON)",
+"CREATE CDC c ON t INCLUDE (POST)",
+"UPSERT INTO t VALUES (1, '2024-03-05', '1970-01-01 10:11:12', '2024-03-05 01:02:03.4', '{\"a\":[1.50,1e3]}')");
+
+assertThat(rows("SELECT \"CDC JSON\" FROM c")).contains("\"D\":1709596800000,", "\"T\":\"10:11:12\"", "\"S\":1709600523400,", "[1.5, 1000.0]");
+assertThat(DataType.of(SqlType.UNSIGNED_DATE).parseImage("1709596800000", new ImageDialect(ZoneOffset.UTC))).isEqualTo(Instant.parse("2024-03-05T00:00:00Z"));
+}
+}
