@@ -33,7 +33,7 @@ public record Field(String family, String name, DataType type, boolean nullable,
   }
 
   private static boolean isNullable(Column column, Table table) {
-    return !table.isNotNull(column) && !(column.isKey() && column.type().hasFixedKey());
+    return !table.isNotNull(column) && !(column.isKey() && (column.type().hasFixedKey() || table.schema().keyColumns().size() == 1));
   }
 
   /** The expression that names this field and no other. */

@@ -98,9 +98,11 @@ final class MillisecondMerge implements Events {
     PackedEvent left = one.events.getFirst();
     PackedEvent right = other.events.getFirst();
     for (int part = 0; part < key.size(); part++) {
-      int order = Values.compare(left.keyPart(part), right.keyPart(part));
+      Object a = left.keyPart(part);
+Object b = right.keyPart(part);
+int order = Values.compare(a, b);
       if (order != 0) {
-        return key.get(part).descending() ? -order : order;
+        return key.get(part).descending() && a != null && b != null ? -order : order;
       }
     }
     return left.timestamp().compareTo(right.timestamp());

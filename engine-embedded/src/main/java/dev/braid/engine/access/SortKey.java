@@ -15,7 +15,7 @@ public record SortKey(Evaluator value, boolean descending, boolean nullsFirst) {
   /** Whether a scan in key order, or its reverse, gives a key column's values in this order. */
   boolean follows(Column part, Field field, boolean reverse) {
     return descending == (part.descending() ^ reverse)
-        && (nullsFirst != descending || !field.nullable());
+        && (nullsFirst != reverse || !field.nullable());
   }
 
   public int compare(@Nullable Object left, @Nullable Object right) {

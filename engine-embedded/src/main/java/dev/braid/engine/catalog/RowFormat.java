@@ -1,5 +1,6 @@
 package dev.braid.engine.catalog;
 
+import java.util.Collections;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
@@ -59,9 +60,9 @@ public final class RowFormat {
       parts.add(value(place, values, written));
     }
     byte[] key = keys.encode(parts);
-    if (key.length == 0) {
-      throw nullRefused(keyPlaces[0]);
-    }
+if (key.length == 0 || Collections.frequency(parts, null) == parts.size()) {
+throw nullRefused(keyPlaces[0]);
+}
     Limit.KEY.check(key.length, schema.table());
     return key;
   }

@@ -99,7 +99,7 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
     return where == null ? null : expressions.visit(where.expression());
   }
 
-  /** NULL is the least value unless NULLS says otherwise, as it is in a key. */
+  /** NULL comes first in either direction unless NULLS says otherwise, as it is in a key. */
   private List<Stmt.Ordering> orderBy(SqlParser.@Nullable OrderByContext orderBy) {
     return orderBy == null
         ? List.of()
@@ -109,7 +109,7 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
                     new Stmt.Ordering(
                         expressions.visit(entry.expression()),
                         entry.DESC() != null,
-                        entry.NULLS() == null ? entry.DESC() == null : entry.FIRST() != null))
+                        entry.LAST() == null))
             .toList();
   }
 

@@ -22,4 +22,19 @@ run("CREATE TABLE t (k INTEGER PRIMARY KEY, d UNSIGNED_DATE, t UNSIGNED_TIME, s 
 assertThat(rows("SELECT \"CDC JSON\" FROM c")).contains("\"D\":1709596800000,", "\"T\":\"10:11:12\"", "\"S\":1709600523400,", "[1.5, 1000.0]");
 assertThat(DataType.of(SqlType.UNSIGNED_DATE).parseImage("1709596800000", new ImageDialect(ZoneOffset.UTC))).isEqualTo(Instant.parse("2024-03-05T00:00:00Z"));
 }
+
+@Test
+void nullComesFirstInADescendingKeyAndOrder() throws SQLException {
+run("CREATE TABLE t (a VARBINARY_ENCODED, b DECIMAL, v INTEGER CONSTRAINT pk PRIMARY KEY (a DESC, b DESC))",
+"CREATE CDC c ON t",
+"UPSERT INTO t VALUES (X'01', 1.5, 5), (X'FF', 1, 2), (X'FEFF', 1, 3)",
+"UPSERT INTO t VALUES (X'01', NULL, 4), (NULL, 2, 1)");
+
+assertThat(rows("SELECT v FROM t")).isEqualTo("1;2;3;4;5");
+assertThat(rows("SELECT v FROM t WHERE a IS NULL")).isEqualTo("1");
+assertThat(rows("SELECT v FROM t ORDER BY a, b")).isEqualTo("1;4;5;3;2");
+assertThat(rows("SELECT b FROM t ORDER BY b DESC")).isEqualTo("null;2;1.5;1;1");
+assertThat(rows("SELECT b FROM c ORDER BY PHOENIX_ROW_TIMESTAMP(), a DESC, b DESC")).isEqualTo("2;1;1;null;1.5");
+fails("23018", "UPSERT INTO t VALUES (NULL, NULL, 0)");
+}
 }

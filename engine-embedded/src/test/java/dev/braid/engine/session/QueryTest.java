@@ -62,7 +62,7 @@ class QueryTest extends SqlFixture {
   }
 
   @Test
-  void nullSortsAsTheLeastValueUnlessToldOtherwise() throws SQLException {
+  void nullSortsFirstUnlessToldOtherwise() throws SQLException {
     assertThat(rows("SELECT k FROM t ORDER BY n, k DESC")).isEqualTo("2;4;3;1");
     assertThat(rows("SELECT k FROM t ORDER BY n DESC")).isEqualTo("1;3;4;2");
     assertThat(rows("SELECT k FROM t ORDER BY n NULLS LAST")).isEqualTo("4;1;3;2");
