@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What a query's hints ask of a CDC object. Phoenix's other hints tune HBase, and mean nothing
  * here.
  *
- * @param include null if no hint names scopes
+ * @param include null if there is no CDC_INCLUDE, and empty if it names no image
  * @param snapshot the timestamp of CDC_SNAPSHOT, or null
  * @param cursor where the snapshot goes on; empty for its start
  */
@@ -62,13 +62,13 @@ public record CdcHints(@Nullable Set<Scope> include, @Nullable Hlc snapshot, Str
     return new CdcHints(include, snapshot, cursor);
   }
 
-  /** A snapshot always has the post image. With no hint and no INCLUDE, a query has all three. */
+  /** A snapshot always has the post image. An empty hint leaves the choice to INCLUDE. With no hint and no INCLUDE, a query has all three. */
   Set<Scope> scopes(Cdc cdc) {
     if (snapshot != null) {
       return Sets.union(EnumSet.of(Scope.POST), include == null ? Set.of() : include);
     } else if (include != null) {
-      return include;
-    }
+return include.isEmpty() ? cdc.include() : include;
+}
     return cdc.include().isEmpty() ? EnumSet.allOf(Scope.class) : cdc.include();
   }
 }

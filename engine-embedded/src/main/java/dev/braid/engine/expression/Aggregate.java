@@ -1,5 +1,6 @@
 package dev.braid.engine.expression;
 
+import java.math.RoundingMode;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.ErrorCode;
@@ -13,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** One use of COUNT, SUM, MIN, MAX or AVG. All of them skip NULLs. */
 public record Aggregate(
     DataType type, boolean distinct, Evaluator argument, Supplier<Accumulator> accumulators) {
-  /** The state of an aggregate for one group. */
+  /** Phoenix cuts a mean after this many places, or those of its argument if they are more. */
+private static final int MEAN_SCALE = 4;
+
+/** The state of an aggregate for one group. */
   public interface Accumulator {
     void add(Object value);
 
@@ -47,7 +51,7 @@ public record Aggregate(
         Typing.require(Kind.NUMBER, argument, call.name(), at);
         boolean mean = call.name().equals("AVG");
         type = totalType(argument.type() == null ? Typing.INTEGER : argument.type(), mean);
-        accumulators = () -> new Total(type, mean, at);
+        accumulators = () -> new Total(type, mean, Math.max(MEAN_SCALE, argument.shownType().scale()), at);
       }
     }
     return new Aggregate(type, call.distinct(), argument.evaluator(), accumulators);
@@ -57,10 +61,9 @@ public record Aggregate(
     if (Typing.isFloating(summed)) {
       return Typing.DOUBLE;
     } else if (!mean && summed.scale() != DataType.UNSET) {
-      return new DataType(
-          SqlType.DECIMAL, Conversions.PRECISION.getPrecision(), summed.scale(), false);
-    }
-    return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
+return new DataType(SqlType.DECIMAL, Conversions.PRECISION.getPrecision(), summed.scale(), false);
+}
+return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
   }
 
   private static final class Count implements Accumulator {
@@ -107,14 +110,16 @@ public record Aggregate(
   private static final class Total implements Accumulator {
     private final DataType type;
     private final boolean mean;
+private final int meanScale;
     private final Location at;
     private BigDecimal exact = BigDecimal.ZERO;
     private double floating;
     private long count;
 
-    Total(DataType type, boolean mean, Location at) {
+    Total(DataType type, boolean mean, int meanScale, Location at) {
       this.type = type;
       this.mean = mean;
+this.meanScale = meanScale;
       this.at = at;
     }
 
@@ -139,7 +144,7 @@ public record Aggregate(
             at, "The sum is out of range for BIGINT. CAST its argument to DECIMAL.");
       }
       return Conversions.convert(
-          mean ? exact.divide(BigDecimal.valueOf(count), Conversions.PRECISION) : exact, type, at);
+          mean ? exact.divide(BigDecimal.valueOf(count), meanScale, RoundingMode.DOWN) : exact, type, at);
     }
   }
 }

@@ -37,4 +37,15 @@ assertThat(rows("SELECT b FROM t ORDER BY b DESC")).isEqualTo("null;2;1.5;1;1");
 assertThat(rows("SELECT b FROM c ORDER BY PHOENIX_ROW_TIMESTAMP(), a DESC, b DESC")).isEqualTo("2;1;1;null;1.5");
 fails("23018", "UPSERT INTO t VALUES (NULL, NULL, 0)");
 }
+
+@Test
+void aCdcObjectAnswersAsPhoenixDoes() throws SQLException {
+run("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)", "CREATE CDC c ON t INCLUDE (PRE)", "UPSERT INTO t VALUES (1, 1), (3, 1), (4, 1)");
+
+assertThat(rows("SELECT /*+ CDC_INCLUDE() */ \"CDC JSON\" FROM c LIMIT 1")).isEqualTo("{\"event_type\":\"upsert\",\"pre_image\":{}}");
+assertThat(rows("SELECT k FROM c ORDER BY PARTITION_ID() DESC")).isEqualTo("4;3;1");
+assertThat(rows("SELECT AVG(k) FROM c")).isEqualTo("2.6666");
+assertThat(rows("SELECT column_name, column_family, data_type, ordinal_position, key_seq, column_count FROM system.catalog WHERE table_name = 'C'")).isEqualTo("null,null,null,null,null,2;CDC JSON,0,12,2,null,null;K,null,4,1,1,null");
+assertThat(rows("SELECT index_state, index_type FROM system.catalog WHERE table_type = 'i'")).isEqualTo("a,3");
+}
 }
