@@ -1,5 +1,7 @@
 package dev.braid.engine.catalog;
 
+import java.util.Arrays;
+import dev.braid.core.type.DataType;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.braid.core.bytes.ByteSink;
@@ -57,7 +59,33 @@ public final class KeyFormat {
     return out.toArray();
   }
 
-  /** The keys whose leading columns have these values. */
+  /**
+ * Where a partition starts for some leading values. As Phoenix does, it fills the columns that are left out with zeros.
+ */
+public byte[] boundary(List<? extends @Nullable Object> values) {
+byte[] key = encode(values);
+List<Column> rest = parts.subList(values.size(), parts.size());
+if (rest.size() == 1 && !rest.get(0).type().hasFixedKey() && !values.isEmpty() && parts.get(values.size() - 1).type().hasFixedKey()) {
+return key;
+}
+return Arrays.copyOf(key, key.length + rest.stream().mapToInt(part -> leastKeyBytes(part.type())).sum());
+}
+
+private static int leastKeyBytes(DataType type) {
+if (!type.hasFixedKey()) {
+return 1;
+}
+return switch (type.base()) {
+case CHAR, BINARY -> type.size();
+case BOOLEAN, TINYINT, UNSIGNED_TINYINT -> 1;
+case SMALLINT, UNSIGNED_SMALLINT -> 2;
+case INTEGER, UNSIGNED_INT, FLOAT, UNSIGNED_FLOAT -> 4;
+case TIMESTAMP, UNSIGNED_TIMESTAMP -> 12;
+default -> 8;
+};
+}
+
+/** The keys whose leading columns have these values. */
   public KeyRange startingWith(List<? extends @Nullable Object> values) {
     byte[] first = encode(values);
     return new KeyRange(

@@ -47,7 +47,7 @@ public final class Table {
         new KeyFormat(columns.history().latest().keyColumns(), properties.saltBuckets());
     List<byte[]> boundaries = new ArrayList<>(keys.inEveryBucket(new byte[0]));
     boundaries.remove(0);
-    definition.splitPoints().forEach(point -> boundaries.add(keys.encode(point)));
+    definition.splitPoints().forEach(point -> boundaries.add(keys.boundary(point)));
     return new Table(
         id, columns, properties, List.of(), Regions.roots(boundaries, created.value()));
   }

@@ -44,7 +44,7 @@ public final class Partitioner {
         timeline.catalog().table(name),
         (table, timestamp, changed) -> {
           Regions regions = table.regions();
-          for (byte[] key : table.keys().inEveryBucket(table.keys().encode(values))) {
+          for (byte[] key : table.keys().inEveryBucket(table.keys().boundary(values))) {
             regions = regions.split(key, true, timestamp, changed);
           }
           return regions;
@@ -59,8 +59,8 @@ public final class Partitioner {
     change(
         timeline.catalog().table(name),
         (table, timestamp, changed) -> {
-          List<byte[]> ones = table.keys().inEveryBucket(table.keys().encode(first));
-          List<byte[]> others = table.keys().inEveryBucket(table.keys().encode(second));
+          List<byte[]> ones = table.keys().inEveryBucket(table.keys().boundary(first));
+          List<byte[]> others = table.keys().inEveryBucket(table.keys().boundary(second));
           Regions regions = table.regions();
           for (int bucket = 0; bucket < ones.size(); bucket++) {
             regions = regions.merge(ones.get(bucket), others.get(bucket), timestamp, changed);

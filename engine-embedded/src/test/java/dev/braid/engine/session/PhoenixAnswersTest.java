@@ -48,4 +48,14 @@ assertThat(rows("SELECT AVG(k) FROM c")).isEqualTo("2.6666");
 assertThat(rows("SELECT column_name, column_family, data_type, ordinal_position, key_seq, column_count FROM system.catalog WHERE table_name = 'C'")).isEqualTo("null,null,null,null,null,2;CDC JSON,0,12,2,null,null;K,null,4,1,1,null");
 assertThat(rows("SELECT index_state, index_type FROM system.catalog WHERE table_type = 'i'")).isEqualTo("a,3");
 }
+
+@Test
+void aSplitPointIsFilledToAWholeKey() throws SQLException {
+run("CREATE TABLE t (a VARCHAR, b INTEGER NOT NULL CONSTRAINT pk PRIMARY KEY (a, b)) SPLIT ON ('m', ('t', 5))", "CREATE CDC c ON t", "ALTER TABLE t SPLIT AT ('m')");
+String starts = "SELECT DISTINCT partition_start_key FROM system.cdc_stream WHERE partition_end_time IS NULL";
+
+assertThat(rows(starts)).isEqualTo("null;0x6d0000000000;0x740080000005");
+run("ALTER TABLE t MERGE ('a'), ('m')");
+assertThat(rows(starts)).isEqualTo("null;0x740080000005");
+}
 }
