@@ -35,7 +35,11 @@ public final class TableProperties {
     lookbackSeconds = number(LOOKBACK, 0, Integer.MAX_VALUE, -1, ErrorCode.INVALID_ARGUMENT);
   }
 
-  private long number(String name, long least, long most, long unset, ErrorCode error) {
+  public boolean immutableRows() {
+return Boolean.parseBoolean(all.get("IMMUTABLE_ROWS"));
+}
+
+private long number(String name, long least, long most, long unset, ErrorCode error) {
     String text = all.get(name);
     if (text == null) {
       return unset;

@@ -191,8 +191,7 @@ public final class Definitions {
             if (ifExists) {
               return false;
             }
-            throw ErrorCode.TABLE_UNDEFINED.exception(
-                "There is no CDC object named "
+            throw (cdc == null ? ErrorCode.TABLE_UNDEFINED : ErrorCode.WRONG_TABLE).exception("There is no CDC object named "
                     + name
                     + " on "
                     + on

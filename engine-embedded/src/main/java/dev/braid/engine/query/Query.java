@@ -138,8 +138,7 @@ public final class Query {
     if (!(expression instanceof Expr.Literal literal && literal.value() instanceof Integer place)) {
       return expression;
     } else if (place < 1 || place > outputs.size()) {
-      throw ErrorCode.COLUMN_UNDEFINED.at(
-          expression.at(),
+      throw ErrorCode.BAD_POSITION.at(expression.at(),
           "There is no column "
               + place
               + ": the result's columns count from 1 to "

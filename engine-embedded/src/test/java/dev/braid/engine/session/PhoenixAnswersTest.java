@@ -58,4 +58,38 @@ assertThat(rows(starts)).isEqualTo("null;0x6d0000000000;0x740080000005");
 run("ALTER TABLE t MERGE ('a'), ('m')");
 assertThat(rows(starts)).isEqualTo("null;0x740080000005");
 }
+
+@Test
+void everydayMistakesHavePhoenixsStates() throws SQLException {
+run("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR(3), d DATE)", "CREATE TABLE u (k INTEGER PRIMARY KEY)", "CREATE CDC c ON t");
+
+fails("42I01", "SELECT x.k FROM t");
+fails("42I01", "UPSERT INTO t (k, f.v) VALUES (1, 'a')");
+fails("INT04", "SELECT k FROM t ORDER BY 5");
+fails("42P00", "SELECT PARTITION_ID(), * FROM c");
+fails("22008", "UPSERT INTO t VALUES (1, v)");
+fails("22005", "UPSERT INTO t (k, d) VALUES (1, 'junk')");
+fails("22003", "UPSERT INTO t VALUES (1, '😀😀')");
+fails("42913", "DROP CDC c ON u");
+fails("42896", "CREATE TABLE x (k INTEGER PRIMARY KEY, v VARBINARY ARRAY)");
+fails("43A13", "CREATE TABLE x (k VARBINARY PRIMARY KEY DESC)");
+fails("42J03", "CREATE TABLE x (k VARBINARY, l VARCHAR CONSTRAINT pk PRIMARY KEY (k, l))");
+}
+
+@Test
+void anImmutableRowStoresOnlyANullThatReplacesAValue() throws SQLException {
+run("CREATE IMMUTABLE TABLE t (k INTEGER PRIMARY KEY, a INTEGER, b INTEGER)", "CREATE CDC c ON t INCLUDE (CHANGE)", "UPSERT INTO t VALUES (1, NULL, 1)", "UPSERT INTO t (k, b) VALUES (1, NULL)");
+
+assertThat(rows("SELECT JSON_QUERY(\"CDC JSON\", '$.change_image') FROM c")).isEqualTo("{\"B\": 1};{\"B\": null}");
+fails("42Z19", "UPSERT INTO t VALUES (1, 1, 1) ON DUPLICATE KEY IGNORE");
+}
+
+@Test
+void aTransactionCountsEachKeyOfAnUpsertSelectOnce() throws SQLException {
+run("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)");
+fill("t", 3);
+session.setAutoCommit(false);
+
+assertThat(count("UPSERT INTO t SELECT 45, v FROM t")).isEqualTo(1);
+}
 }

@@ -81,7 +81,7 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
       try {
         return Instants.parse(text.indexOf(':') == 2 ? LocalDate.EPOCH + " " + text : text);
       } catch (DateTimeException e) {
-        throw ValueException.malformed(String.valueOf(e.getMessage()));
+        throw ValueException.mismatch(String.valueOf(e.getMessage()));
       }
     }
     throw ValueException.mismatch(value, type.toString());

@@ -33,8 +33,7 @@ class TextForm implements Form {
     }
     requireWellFormed(text);
     if (type.size() != DataType.UNSET
-        && text.length() > type.size()
-        && text.codePointCount(0, text.length()) > type.size()) {
+        && text.length() > type.size()) {
       throw ValueException.tooLarge(type);
     }
     return text.isEmpty() ? null : text;
