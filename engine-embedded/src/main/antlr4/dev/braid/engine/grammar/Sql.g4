@@ -156,7 +156,7 @@ PARAMETER : '?' | ':' DIGITS ;
 INTEGER : DIGITS ;
 DECIMAL : DIGITS '.' DIGITS? | '.' DIGITS ;
 DOUBLE : (DECIMAL | DIGITS) 'e' [+-]? DIGITS ;
-HEX : 'x\'' ~'\''* '\'' ;
+HEX : [xb] '\'' ~'\''* '\'' ;
 STRING : OPEN_STRING '\'' ;
 QUOTED : OPEN_QUOTED '"' ;
 WORD : [a-z_] [a-z0-9_$]* ;

@@ -12,8 +12,9 @@ import java.util.List;
  * A value that each row of a source has.
  *
  * @param family empty for none, and for the default family
+ * @param descending whether it is a DESC column of the key
  */
-public record Field(String family, String name, DataType type, boolean nullable, Role role) {
+public record Field(String family, String name, DataType type, boolean nullable, Role role, boolean descending) {
   /** How a query names a field. */
   public enum Role {
     COLUMN,
@@ -23,9 +24,13 @@ public record Field(String family, String name, DataType type, boolean nullable,
     LISTED_FUNCTION
   }
 
-  public static Field of(Column column, Table table) {
+  public Field(String family, String name, DataType type, boolean nullable, Role role) {
+this(family, name, type, nullable, role, false);
+}
+
+public static Field of(Column column, Table table) {
     return new Field(
-        column.family(), column.name(), column.type(), isNullable(column, table), Role.COLUMN);
+        column.family(), column.name(), column.type(), isNullable(column, table), Role.COLUMN, column.descending());
   }
 
   static Field function(String name, DataType type) {

@@ -84,7 +84,7 @@ public final class Query {
     having = select.having() == null ? null : results.condition(select.having()).evaluator();
     limit = count(select.limit(), Long.MAX_VALUE, context);
     offset = count(select.offset(), 0, context);
-    orderings = orderings(select, outputs);
+    orderings = select.orderBy().isEmpty() ? impliedOrderings(outputs) : orderings(select, outputs);
     for (Stmt.Ordering ordering : orderings) {
       order.add(
           new SortKey(
@@ -148,11 +148,23 @@ public final class Query {
     return outputs.get(place - 1).value();
   }
 
-  /** Here an alias comes before a column. As in Phoenix, a plain DISTINCT comes out sorted. */
+  /** As in Phoenix, a plain DISTINCT and groups come out sorted, and DESC key columns descend. */
+private List<Stmt.Ordering> impliedOrderings(List<Stmt.Output> outputs) {
+if (select.distinct()) {
+return select.limit() == null ? outputs.stream().map(output -> inKeyOrder(output.value())).toList() : List.of();
+}
+List<Stmt.Ordering> keys = select.groupBy().stream().map(key -> inKeyOrder(groupKey(key, outputs))).toList();
+return keys.stream().anyMatch(Stmt.Ordering::descending) ? keys : List.of();
+}
+
+private Stmt.Ordering inKeyOrder(Expr value) {
+int slot = names.slot(value);
+return new Stmt.Ordering(value, slot >= 0 && names.heading().fields().get(slot).descending(), true);
+}
+
+/** Here an alias comes before a column. */
   private static List<Stmt.Ordering> orderings(Stmt.Select select, List<Stmt.Output> outputs) {
-    if (select.distinct() && select.orderBy().isEmpty() && select.limit() == null) {
-      return Lists.transform(outputs, output -> new Stmt.Ordering(output.value(), false, true));
-    }
+    
     Map<String, Expr> aliases = aliases(outputs);
     List<Stmt.Ordering> orderings = new ArrayList<>();
     for (Stmt.Ordering given : select.orderBy()) {

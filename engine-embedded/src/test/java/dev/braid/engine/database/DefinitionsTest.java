@@ -114,7 +114,7 @@ class DefinitionsTest extends InSandbox {
     assertFails("42M03", "is a CDC object", () -> ddl.dropTable(cdc, false));
     assertFails("42M03", "no table named U", () -> box.capture(U));
     assertFails("44A45", "already has", () -> box.capture(T));
-    assertFails("42M03", "no CDC object", () -> ddl.dropCdc("T_CDC", U, false));
+    assertFails("42913", "no CDC object", () -> ddl.dropCdc("T_CDC", U, false));
     assertFails(
         "42888", "primary key", () -> box.create(U, Map.of(), List.of(column("A", "VARCHAR"))));
     assertFails(

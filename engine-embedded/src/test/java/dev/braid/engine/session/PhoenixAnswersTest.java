@@ -67,6 +67,7 @@ fails("42I01", "SELECT x.k FROM t");
 fails("42I01", "UPSERT INTO t (k, f.v) VALUES (1, 'a')");
 fails("INT04", "SELECT k FROM t ORDER BY 5");
 fails("42P00", "SELECT PARTITION_ID(), * FROM c");
+fails("22005", "SELECT k FROM c WHERE PHOENIX_ROW_TIMESTAMP() > '2020-01-01'");
 fails("22008", "UPSERT INTO t VALUES (1, v)");
 fails("22005", "UPSERT INTO t (k, d) VALUES (1, 'junk')");
 fails("22003", "UPSERT INTO t VALUES (1, '😀😀')");
@@ -88,8 +89,23 @@ fails("42Z19", "UPSERT INTO t VALUES (1, 1, 1) ON DUPLICATE KEY IGNORE");
 void aTransactionCountsEachKeyOfAnUpsertSelectOnce() throws SQLException {
 run("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)");
 fill("t", 3);
-session.setAutoCommit(false);
+session.autoCommit(false);
 
 assertThat(count("UPSERT INTO t SELECT 45, v FROM t")).isEqualTo(1);
+}
+
+@Test
+void groupsFollowTheKeysDirection() throws SQLException {
+run("CREATE TABLE t (a VARCHAR, b INTEGER CONSTRAINT pk PRIMARY KEY (a, b DESC))", "UPSERT INTO t VALUES ('a', 1), ('a', 9), ('b', 1)");
+
+assertThat(rows("SELECT b, COUNT(*) FROM t GROUP BY b")).isEqualTo("9,1;1,2");
+assertThat(rows("SELECT DISTINCT a, b FROM t")).isEqualTo("a,9;a,1;b,1");
+assertThat(count("DELETE FROM t WHERE (a, b) IN (('a', 1), ('q', 1))")).isEqualTo(1);
+}
+
+@Test
+void bytesCanBeWrittenAsBits() throws SQLException {
+assertThat(rows("SELECT B'00000001 11111111'")).isEqualTo("0x01ff");
+fails("42P00", "SELECT B'01'");
 }
 }

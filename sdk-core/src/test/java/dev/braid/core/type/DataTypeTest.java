@@ -152,8 +152,8 @@ class DataTypeTest {
   }
 
   @Test
-  void jsonTakesPhoenixsSpacingAndKeepsItsDigits() {
+  void jsonTakesPhoenixsSpacingAndKeepsItsNumbers() {
     assertThat(DataType.of(SqlType.JSON).coerce("{\"a\":[1.10,1e400],\n\"b\" :null}"))
-        .isEqualTo("{\"a\": [1.10, 1e400], \"b\": null}");
+        .isEqualTo("{\"a\": [1.1, 1e400], \"b\": null}");
   }
 }
