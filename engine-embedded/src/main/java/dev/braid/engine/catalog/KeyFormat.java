@@ -71,6 +71,14 @@ return key;
 return Arrays.copyOf(key, key.length + rest.stream().mapToInt(part -> leastKeyBytes(part.type())).sum());
 }
 
+/** The same place as {@link #boundary} in the fewest bytes, as a split of a live table shows it. */
+public byte[] shortBoundary(List<? extends @Nullable Object> values) {
+byte[] key = encode(values);
+int last = values.size() - 1;
+boolean terminated = last >= 0 && last < parts.size() - 1 && !parts.get(last).descending() && !parts.get(last).type().hasFixedKey();
+return terminated ? Arrays.copyOf(key, key.length - 1) : key;
+}
+
 private static int leastKeyBytes(DataType type) {
 if (!type.hasFixedKey()) {
 return 1;

@@ -1,5 +1,6 @@
 package dev.braid.engine.upkeep;
 
+import java.util.Arrays;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.catalog.Table;
@@ -44,9 +45,14 @@ public final class Partitioner {
         timeline.catalog().table(name),
         (table, timestamp, changed) -> {
           Regions regions = table.regions();
-          for (byte[] key : table.keys().inEveryBucket(table.keys().boundary(values))) {
-            regions = regions.split(key, true, timestamp, changed);
-          }
+          List<byte[]> keys = table.keys().inEveryBucket(table.keys().shortBoundary(values));
+List<byte[]> filled = table.keys().inEveryBucket(table.keys().boundary(values));
+for (int bucket = 0; bucket < keys.size(); bucket++) {
+// SPLIT ON may have made this boundary already, in its longer form.
+byte[] start = regions.holding(filled.get(bucket)).startKey();
+byte[] key = keys.get(bucket);
+regions = regions.split(Arrays.compareUnsigned(start, key) > 0 ? start : key, true, timestamp, changed);
+}
           return regions;
         });
   }

@@ -50,13 +50,13 @@ assertThat(rows("SELECT index_state, index_type FROM system.catalog WHERE table_
 }
 
 @Test
-void aSplitPointIsFilledToAWholeKey() throws SQLException {
+void onlyASplitPointOfANewTableIsFilledToAWholeKey() throws SQLException {
 run("CREATE TABLE t (a VARCHAR, b INTEGER NOT NULL CONSTRAINT pk PRIMARY KEY (a, b)) SPLIT ON ('m', ('t', 5))", "CREATE CDC c ON t", "ALTER TABLE t SPLIT AT ('m')");
 String starts = "SELECT DISTINCT partition_start_key FROM system.cdc_stream WHERE partition_end_time IS NULL";
 
 assertThat(rows(starts)).isEqualTo("null;0x6d0000000000;0x740080000005");
-run("ALTER TABLE t MERGE ('a'), ('m')");
-assertThat(rows(starts)).isEqualTo("null;0x740080000005");
+run("ALTER TABLE t MERGE ('a'), ('m')", "ALTER TABLE t SPLIT AT ('b')");
+assertThat(rows(starts)).isEqualTo("null;0x62;0x740080000005");
 }
 
 @Test
