@@ -62,13 +62,16 @@ public record CdcHints(@Nullable Set<Scope> include, @Nullable Hlc snapshot, Str
     return new CdcHints(include, snapshot, cursor);
   }
 
-  /** A snapshot always has the post image. An empty hint leaves the choice to INCLUDE. With no hint and no INCLUDE, a query has all three. */
+  /**
+   * A snapshot always has the post image. An empty hint leaves the choice to INCLUDE. With no hint
+   * and no INCLUDE, a query has all three.
+   */
   Set<Scope> scopes(Cdc cdc) {
     if (snapshot != null) {
       return Sets.union(EnumSet.of(Scope.POST), include == null ? Set.of() : include);
     } else if (include != null) {
-return include.isEmpty() ? cdc.include() : include;
-}
+      return include.isEmpty() ? cdc.include() : include;
+    }
     return cdc.include().isEmpty() ? EnumSet.allOf(Scope.class) : cdc.include();
   }
 }

@@ -14,7 +14,8 @@ import java.util.List;
  * @param family empty for none, and for the default family
  * @param descending whether it is a DESC column of the key
  */
-public record Field(String family, String name, DataType type, boolean nullable, Role role, boolean descending) {
+public record Field(
+    String family, String name, DataType type, boolean nullable, Role role, boolean descending) {
   /** How a query names a field. */
   public enum Role {
     COLUMN,
@@ -25,12 +26,17 @@ public record Field(String family, String name, DataType type, boolean nullable,
   }
 
   public Field(String family, String name, DataType type, boolean nullable, Role role) {
-this(family, name, type, nullable, role, false);
-}
+    this(family, name, type, nullable, role, false);
+  }
 
-public static Field of(Column column, Table table) {
+  public static Field of(Column column, Table table) {
     return new Field(
-        column.family(), column.name(), column.type(), isNullable(column, table), Role.COLUMN, column.descending());
+        column.family(),
+        column.name(),
+        column.type(),
+        isNullable(column, table),
+        Role.COLUMN,
+        column.descending());
   }
 
   static Field function(String name, DataType type) {
@@ -38,7 +44,9 @@ public static Field of(Column column, Table table) {
   }
 
   private static boolean isNullable(Column column, Table table) {
-    return !table.isNotNull(column) && !(column.isKey() && (column.type().hasFixedKey() || table.schema().keyColumns().size() == 1));
+    return !table.isNotNull(column)
+        && !(column.isKey()
+            && (column.type().hasFixedKey() || table.schema().keyColumns().size() == 1));
   }
 
   /** The expression that names this field and no other. */

@@ -68,8 +68,11 @@ public final class Heading {
                         .filter(field -> field.role() == Role.COLUMN)
                         .map(Field::label)
                         .toList());
-    boolean noSuchFamily = column.qualifier().size() == 1 && fields.stream().noneMatch(field -> admits(column.qualifier(), field));
-throw (noSuchFamily ? ErrorCode.FAMILY_UNDEFINED : ErrorCode.COLUMN_UNDEFINED).at(column.at(), message);
+    boolean noSuchFamily =
+        column.qualifier().size() == 1
+            && fields.stream().noneMatch(field -> admits(column.qualifier(), field));
+    throw (noSuchFamily ? ErrorCode.FAMILY_UNDEFINED : ErrorCode.COLUMN_UNDEFINED)
+        .at(column.at(), message);
   }
 
   /** The slot of a column, or -1. Of several with its name, the one in the default family wins. */

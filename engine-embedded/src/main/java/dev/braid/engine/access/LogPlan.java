@@ -115,7 +115,7 @@ final class LogPlan {
         break;
       } else if (slot == PARTITION && (i == 0 || restriction.isFixed(PARTITION))) {
         byPartition = restriction.isFixed(PARTITION) ? null : next;
-reverse = reached < 0 ? next.descending() : reverse;
+        reverse = reached < 0 ? next.descending() : reverse;
       } else if ((slot == TIME || slot == COMMIT || slot == LSN)
           && (reached < 0 || reverse == next.descending())
           && (part == 0 || (slot != TIME && part == key.size()))) {

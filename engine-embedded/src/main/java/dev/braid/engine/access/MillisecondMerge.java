@@ -99,8 +99,8 @@ final class MillisecondMerge implements Events {
     PackedEvent right = other.events.getFirst();
     for (int part = 0; part < key.size(); part++) {
       Object a = left.keyPart(part);
-Object b = right.keyPart(part);
-int order = Values.compare(a, b);
+      Object b = right.keyPart(part);
+      int order = Values.compare(a, b);
       if (order != 0) {
         return key.get(part).descending() && a != null && b != null ? -order : order;
       }

@@ -1,16 +1,16 @@
 package dev.braid.engine.catalog;
 
-import java.util.Arrays;
-import dev.braid.core.type.DataType;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Column;
+import dev.braid.core.type.DataType;
 import dev.braid.core.type.ValueException;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Keys;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,40 +60,51 @@ public final class KeyFormat {
   }
 
   /**
- * Where a partition starts for some leading values. As Phoenix does, it fills the columns that are left out with zeros.
- */
-public byte[] boundary(List<? extends @Nullable Object> values) {
-byte[] key = encode(values);
-List<Column> rest = parts.subList(values.size(), parts.size());
-if (rest.size() == 1 && !rest.get(0).type().hasFixedKey() && !values.isEmpty() && parts.get(values.size() - 1).type().hasFixedKey()) {
-return key;
-}
-return Arrays.copyOf(key, key.length + rest.stream().mapToInt(part -> leastKeyBytes(part.type())).sum());
-}
+   * Where a partition starts for some leading values. As Phoenix does, it fills the columns that
+   * are left out with zeros.
+   */
+  public byte[] boundary(List<? extends @Nullable Object> values) {
+    byte[] key = encode(values);
+    List<Column> rest = parts.subList(values.size(), parts.size());
+    if (rest.size() == 1
+        && !rest.get(0).type().hasFixedKey()
+        && !values.isEmpty()
+        && parts.get(values.size() - 1).type().hasFixedKey()) {
+      return key;
+    }
+    return Arrays.copyOf(
+        key, key.length + rest.stream().mapToInt(part -> leastKeyBytes(part.type())).sum());
+  }
 
-/** The same place as {@link #boundary} in the fewest bytes, as a split of a live table shows it. */
-public byte[] shortBoundary(List<? extends @Nullable Object> values) {
-byte[] key = encode(values);
-int last = values.size() - 1;
-boolean terminated = last >= 0 && last < parts.size() - 1 && !parts.get(last).descending() && !parts.get(last).type().hasFixedKey();
-return terminated ? Arrays.copyOf(key, key.length - 1) : key;
-}
+  /**
+   * The same place as {@link #boundary} in the fewest bytes, as a split of a live table shows it.
+   */
+  public byte[] shortBoundary(List<? extends @Nullable Object> values) {
+    byte[] key = encode(values);
+    int last = values.size() - 1;
+    boolean terminated =
+        last >= 0
+            && last < parts.size() - 1
+            && !parts.get(last).descending()
+            && !parts.get(last).type().hasFixedKey();
+    return terminated ? Arrays.copyOf(key, key.length - 1) : key;
+  }
 
-private static int leastKeyBytes(DataType type) {
-if (!type.hasFixedKey()) {
-return 1;
-}
-return switch (type.base()) {
-case CHAR, BINARY -> type.size();
-case BOOLEAN, TINYINT, UNSIGNED_TINYINT -> 1;
-case SMALLINT, UNSIGNED_SMALLINT -> 2;
-case INTEGER, UNSIGNED_INT, FLOAT, UNSIGNED_FLOAT -> 4;
-case TIMESTAMP, UNSIGNED_TIMESTAMP -> 12;
-default -> 8;
-};
-}
+  private static int leastKeyBytes(DataType type) {
+    if (!type.hasFixedKey()) {
+      return 1;
+    }
+    return switch (type.base()) {
+      case CHAR, BINARY -> type.size();
+      case BOOLEAN, TINYINT, UNSIGNED_TINYINT -> 1;
+      case SMALLINT, UNSIGNED_SMALLINT -> 2;
+      case INTEGER, UNSIGNED_INT, FLOAT, UNSIGNED_FLOAT -> 4;
+      case TIMESTAMP, UNSIGNED_TIMESTAMP -> 12;
+      default -> 8;
+    };
+  }
 
-/** The keys whose leading columns have these values. */
+  /** The keys whose leading columns have these values. */
   public KeyRange startingWith(List<? extends @Nullable Object> values) {
     byte[] first = encode(values);
     return new KeyRange(

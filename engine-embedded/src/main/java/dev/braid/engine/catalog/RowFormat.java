@@ -1,6 +1,5 @@
 package dev.braid.engine.catalog;
 
-import java.util.Collections;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
@@ -11,6 +10,7 @@ import dev.braid.engine.row.Image;
 import dev.braid.engine.row.TableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +60,9 @@ public final class RowFormat {
       parts.add(value(place, values, written));
     }
     byte[] key = keys.encode(parts);
-if (key.length == 0 || Collections.frequency(parts, null) == parts.size()) {
-throw nullRefused(keyPlaces[0]);
-}
+    if (key.length == 0 || Collections.frequency(parts, null) == parts.size()) {
+      throw nullRefused(keyPlaces[0]);
+    }
     Limit.KEY.check(key.length, schema.table());
     return key;
   }

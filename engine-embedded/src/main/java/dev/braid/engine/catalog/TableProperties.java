@@ -36,10 +36,10 @@ public final class TableProperties {
   }
 
   public boolean immutableRows() {
-return Boolean.parseBoolean(all.get("IMMUTABLE_ROWS"));
-}
+    return Boolean.parseBoolean(all.get("IMMUTABLE_ROWS"));
+  }
 
-private long number(String name, long least, long most, long unset, ErrorCode error) {
+  private long number(String name, long least, long most, long unset, ErrorCode error) {
     String text = all.get(name);
     if (text == null) {
       return unset;

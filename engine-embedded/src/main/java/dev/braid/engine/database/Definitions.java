@@ -191,11 +191,13 @@ public final class Definitions {
             if (ifExists) {
               return false;
             }
-            throw (cdc == null ? ErrorCode.TABLE_UNDEFINED : ErrorCode.WRONG_TABLE).exception("There is no CDC object named "
-                    + name
-                    + " on "
-                    + on
-                    + ". Check both names, or write DROP CDC IF EXISTS.");
+            throw (cdc == null ? ErrorCode.TABLE_UNDEFINED : ErrorCode.WRONG_TABLE)
+                .exception(
+                    "There is no CDC object named "
+                        + name
+                        + " on "
+                        + on
+                        + ". Check both names, or write DROP CDC IF EXISTS.");
           }
           Table table = step.catalog().table(on);
           engine.logs.discard(table, step);

@@ -1,6 +1,5 @@
 package dev.braid.engine.expression;
 
-import java.math.RoundingMode;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.ErrorCode;
@@ -8,6 +7,7 @@ import dev.braid.engine.error.Location;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Relop;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Aggregate(
     DataType type, boolean distinct, Evaluator argument, Supplier<Accumulator> accumulators) {
   /** Phoenix cuts a mean after this many places, or those of its argument if they are more. */
-private static final int MEAN_SCALE = 4;
+  private static final int MEAN_SCALE = 4;
 
-/** The state of an aggregate for one group. */
+  /** The state of an aggregate for one group. */
   public interface Accumulator {
     void add(Object value);
 
@@ -51,7 +51,8 @@ private static final int MEAN_SCALE = 4;
         Typing.require(Kind.NUMBER, argument, call.name(), at);
         boolean mean = call.name().equals("AVG");
         type = totalType(argument.type() == null ? Typing.INTEGER : argument.type(), mean);
-        accumulators = () -> new Total(type, mean, Math.max(MEAN_SCALE, argument.shownType().scale()), at);
+        accumulators =
+            () -> new Total(type, mean, Math.max(MEAN_SCALE, argument.shownType().scale()), at);
       }
     }
     return new Aggregate(type, call.distinct(), argument.evaluator(), accumulators);
@@ -61,9 +62,10 @@ private static final int MEAN_SCALE = 4;
     if (Typing.isFloating(summed)) {
       return Typing.DOUBLE;
     } else if (!mean && summed.scale() != DataType.UNSET) {
-return new DataType(SqlType.DECIMAL, Conversions.PRECISION.getPrecision(), summed.scale(), false);
-}
-return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
+      return new DataType(
+          SqlType.DECIMAL, Conversions.PRECISION.getPrecision(), summed.scale(), false);
+    }
+    return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
   }
 
   private static final class Count implements Accumulator {
@@ -110,7 +112,7 @@ return !mean && Typing.isWhole(summed) ? Typing.BIGINT : Typing.DECIMAL;
   private static final class Total implements Accumulator {
     private final DataType type;
     private final boolean mean;
-private final int meanScale;
+    private final int meanScale;
     private final Location at;
     private BigDecimal exact = BigDecimal.ZERO;
     private double floating;
@@ -119,7 +121,7 @@ private final int meanScale;
     Total(DataType type, boolean mean, int meanScale, Location at) {
       this.type = type;
       this.mean = mean;
-this.meanScale = meanScale;
+      this.meanScale = meanScale;
       this.at = at;
     }
 
@@ -144,7 +146,9 @@ this.meanScale = meanScale;
             at, "The sum is out of range for BIGINT. CAST its argument to DECIMAL.");
       }
       return Conversions.convert(
-          mean ? exact.divide(BigDecimal.valueOf(count), meanScale, RoundingMode.DOWN) : exact, type, at);
+          mean ? exact.divide(BigDecimal.valueOf(count), meanScale, RoundingMode.DOWN) : exact,
+          type,
+          at);
     }
   }
 }

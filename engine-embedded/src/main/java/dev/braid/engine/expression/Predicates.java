@@ -123,14 +123,15 @@ final class Predicates {
       }
     }
     DataType type = requireNonNull(leader).type();
-// Phoenix refuses to compare it with text, and a query of changes should run on both.
-boolean rowTimestamp = sides.get(0) instanceof Expr.Call call && call.name().equals("PHOENIX_ROW_TIMESTAMP");
+    // Phoenix refuses to compare it with text, and a query of changes should run on both.
+    boolean rowTimestamp =
+        sides.get(0) instanceof Expr.Call call && call.name().equals("PHOENIX_ROW_TIMESTAMP");
     for (int i = 0; i < sides.size(); i++) {
       Expr side = sides.get(i);
       binder.inputs().expect(side, type);
       if (!(rowTimestamp && side instanceof Expr.Literal)) {
-bound.set(i, aligned(bound.get(i), type, side.at()));
-}
+        bound.set(i, aligned(bound.get(i), type, side.at()));
+      }
       Typing.common(type, bound.get(i).type(), side.at());
     }
     Typing.common(bound, sides.get(0).at());

@@ -138,7 +138,8 @@ public final class Query {
     if (!(expression instanceof Expr.Literal literal && literal.value() instanceof Integer place)) {
       return expression;
     } else if (place < 1 || place > outputs.size()) {
-      throw ErrorCode.BAD_POSITION.at(expression.at(),
+      throw ErrorCode.BAD_POSITION.at(
+          expression.at(),
           "There is no column "
               + place
               + ": the result's columns count from 1 to "
@@ -149,22 +150,26 @@ public final class Query {
   }
 
   /** As in Phoenix, a plain DISTINCT and groups come out sorted, and DESC key columns descend. */
-private List<Stmt.Ordering> impliedOrderings(List<Stmt.Output> outputs) {
-if (select.distinct()) {
-return select.limit() == null ? outputs.stream().map(output -> inKeyOrder(output.value())).toList() : List.of();
-}
-List<Stmt.Ordering> keys = select.groupBy().stream().map(key -> inKeyOrder(groupKey(key, outputs))).toList();
-return keys.stream().anyMatch(Stmt.Ordering::descending) ? keys : List.of();
-}
+  private List<Stmt.Ordering> impliedOrderings(List<Stmt.Output> outputs) {
+    if (select.distinct()) {
+      return select.limit() == null
+          ? outputs.stream().map(output -> inKeyOrder(output.value())).toList()
+          : List.of();
+    }
+    List<Stmt.Ordering> keys =
+        select.groupBy().stream().map(key -> inKeyOrder(groupKey(key, outputs))).toList();
+    return keys.stream().anyMatch(Stmt.Ordering::descending) ? keys : List.of();
+  }
 
-private Stmt.Ordering inKeyOrder(Expr value) {
-int slot = names.slot(value);
-return new Stmt.Ordering(value, slot >= 0 && names.heading().fields().get(slot).descending(), true);
-}
+  private Stmt.Ordering inKeyOrder(Expr value) {
+    int slot = names.slot(value);
+    return new Stmt.Ordering(
+        value, slot >= 0 && names.heading().fields().get(slot).descending(), true);
+  }
 
-/** Here an alias comes before a column. */
+  /** Here an alias comes before a column. */
   private static List<Stmt.Ordering> orderings(Stmt.Select select, List<Stmt.Output> outputs) {
-    
+
     Map<String, Expr> aliases = aliases(outputs);
     List<Stmt.Ordering> orderings = new ArrayList<>();
     for (Stmt.Ordering given : select.orderBy()) {

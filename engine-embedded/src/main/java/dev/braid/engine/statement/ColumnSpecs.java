@@ -69,7 +69,7 @@ final class ColumnSpecs {
           spec.name().at(), "A JSON column cannot be in the primary key. Use VARCHAR.");
     }
     requirePlaceable(spec, place);
-return new ColumnDefinition(
+    return new ColumnDefinition(
         defaultFamily.equals(family) ? "" : family,
         name,
         spec.type(),
@@ -80,19 +80,24 @@ return new ColumnDefinition(
   }
 
   /** Phoenix cannot tell where a VARBINARY ends, nor an array inside a key. */
-private void requirePlaceable(Stmt.ColumnSpec spec, int place) {
-DataType type = spec.type();
-boolean binary = type.base() == SqlType.VARBINARY;
-if (binary && type.array()) {
-throw ErrorCode.BINARY_ARRAY.at(spec.name().at(), "An array cannot hold VARBINARY. Use BINARY(n) ARRAY.");
-} else if ((binary || type.array()) && place >= 0 && place < key.size() - 1) {
-throw ErrorCode.OPEN_ENDED_KEY.at(spec.name().at(), type + " can only be the last column of a key. Move it there, or for bytes use VARBINARY_ENCODED.");
-} else if (binary && place >= 0 && key.get(place).descending()) {
-throw ErrorCode.DESCENDING_BINARY.at(spec.name().at(), "A VARBINARY key column cannot be DESC. Use VARBINARY_ENCODED.");
-}
-}
+  private void requirePlaceable(Stmt.ColumnSpec spec, int place) {
+    DataType type = spec.type();
+    boolean binary = type.base() == SqlType.VARBINARY;
+    if (binary && type.array()) {
+      throw ErrorCode.BINARY_ARRAY.at(
+          spec.name().at(), "An array cannot hold VARBINARY. Use BINARY(n) ARRAY.");
+    } else if ((binary || type.array()) && place >= 0 && place < key.size() - 1) {
+      throw ErrorCode.OPEN_ENDED_KEY.at(
+          spec.name().at(),
+          type
+              + " can only be the last column of a key. Move it there, or for bytes use VARBINARY_ENCODED.");
+    } else if (binary && place >= 0 && key.get(place).descending()) {
+      throw ErrorCode.DESCENDING_BINARY.at(
+          spec.name().at(), "A VARBINARY key column cannot be DESC. Use VARBINARY_ENCODED.");
+    }
+  }
 
-private @Nullable Object defaultValue(Expr expression, DataType type) {
+  private @Nullable Object defaultValue(Expr expression, DataType type) {
     Binder constants = context.constants();
     Names timeless =
         (part, binder) -> {

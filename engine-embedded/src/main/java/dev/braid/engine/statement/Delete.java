@@ -1,9 +1,9 @@
 package dev.braid.engine.statement;
 
-import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.query.Query;
+import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import java.util.List;
 
@@ -26,14 +26,17 @@ final class Delete implements Mutation {
             statement.limit());
   }
 
-  /** As in Phoenix, a condition that only lists whole keys counts them all, with a row or not, unless it lists them as row values. */
+  /**
+   * As in Phoenix, a condition that only lists whole keys counts them all, with a row or not,
+   * unless it lists them as row values.
+   */
   @Override
   public long run() {
     Query query = new Query(select, context);
     long count =
         Matches.forEach(query, row -> context.transaction().delete(table, Matches.key(row, table)));
     boolean rowValues = select.where() instanceof Expr.In in && in.operand() instanceof Expr.RowOf;
-return select.limit() == null && !rowValues ? Math.max(count, query.namedKeys()) : count;
+    return select.limit() == null && !rowValues ? Math.max(count, query.namedKeys()) : count;
   }
 
   @Override

@@ -1,8 +1,5 @@
 package dev.braid.engine.statement;
 
-import java.nio.ByteBuffer;
-import java.util.Set;
-import java.util.HashSet;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.braid.core.schema.Column;
@@ -26,10 +23,13 @@ import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.Stmt.OnDuplicate;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** UPSERT and INSERT. */
@@ -61,10 +61,16 @@ final class Put implements Mutation {
             "ON DUPLICATE KEY cannot set a column of the key.");
       }
     }
-    if (table.properties().immutableRows() && statement.onDuplicate() != OnDuplicate.OVERWRITE && statement.onDuplicate() != OnDuplicate.FAIL) {
-throw ErrorCode.IMMUTABLE_ON_DUPLICATE.at(statement.table().at(), "ON DUPLICATE KEY cannot be used on " + table.name() + ", whose rows are immutable. Leave it out, or set IMMUTABLE_ROWS = FALSE.");
-}
-if (!statement.rows().isEmpty()) {
+    if (table.properties().immutableRows()
+        && statement.onDuplicate() != OnDuplicate.OVERWRITE
+        && statement.onDuplicate() != OnDuplicate.FAIL) {
+      throw ErrorCode.IMMUTABLE_ON_DUPLICATE.at(
+          statement.table().at(),
+          "ON DUPLICATE KEY cannot be used on "
+              + table.name()
+              + ", whose rows are immutable. Leave it out, or set IMMUTABLE_ROWS = FALSE.");
+    }
+    if (!statement.rows().isEmpty()) {
       chooseColumns(statement.rows().get(0).size(), statement.rows().get(0).get(0).at());
     }
   }
@@ -111,16 +117,17 @@ if (!statement.rows().isEmpty()) {
     }
     if (statement.query() != null) {
       // In a transaction Phoenix counts the rows that are pending, so each key once.
-Set<ByteBuffer> keys = new HashSet<>();
-try (Tuples rows = query(statement.query()).open()) {
+      Set<ByteBuffer> keys = new HashSet<>();
+      try (Tuples rows = query(statement.query()).open()) {
         for (Tuple row = rows.next(); row != null; row = rows.next()) {
           for (int i = 0; i < slots.length; i++) {
             values[slots[i]] = row.get(i);
           }
           int counted = put(updates, statement.table().at());
-if (context.autoCommit() || keys.add(ByteBuffer.wrap(context.transaction().keyOf(table, values, written)))) {
-count += counted;
-}
+          if (context.autoCommit()
+              || keys.add(ByteBuffer.wrap(context.transaction().keyOf(table, values, written)))) {
+            count += counted;
+          }
         }
       }
     }
@@ -158,9 +165,13 @@ count += counted;
     requireWidth(row.size(), row.get(0).at());
     for (int i = 0; i < slots.length; i++) {
       if (row.get(i) instanceof Expr.Reference name && source.heading().find(name) >= 0) {
-throw ErrorCode.NOT_CONSTANT.at(name.at(), "VALUES cannot use the column " + name + ". Text goes in single quotes; to compute from the row, use UPDATE.");
-}
-values[slots[i]] = constants.value(row.get(i), columns.get(slots[i]).type());
+        throw ErrorCode.NOT_CONSTANT.at(
+            name.at(),
+            "VALUES cannot use the column "
+                + name
+                + ". Text goes in single quotes; to compute from the row, use UPDATE.");
+      }
+      values[slots[i]] = constants.value(row.get(i), columns.get(slots[i]).type());
     }
   }
 
@@ -174,8 +185,9 @@ values[slots[i]] = constants.value(row.get(i), columns.get(slots[i]).type());
               ? null
               : transaction.get(table, transaction.keyOf(table, values, written));
       if (old == null && rule != OnDuplicate.UPDATE_ONLY) {
-        transaction.upsert(table, values, table.properties().immutableRows() ? withoutIdleNulls() : written);
-return 1;
+        transaction.upsert(
+            table, values, table.properties().immutableRows() ? withoutIdleNulls() : written);
+        return 1;
       } else if (rule == OnDuplicate.FAIL) {
         throw ErrorCode.DUPLICATE_KEY.exception(
             table.name() + " already has a row with this primary key. Use UPSERT to overwrite it.");
@@ -188,19 +200,22 @@ return 1;
   }
 
   /** Phoenix stores no NULL in a new immutable row, so its images show none. */
-private BitSet withoutIdleNulls() {
-BitSet kept = (BitSet) written.clone();
-Transaction transaction = context.transaction();
-for (int slot : slots) {
-Column column = columns.get(slot);
-if (values[slot] == null && !column.isKey() && table.defaultValue(column) == null) {
-kept.clear(slot);
-}
-}
-return kept.equals(written) || transaction.get(table, transaction.keyOf(table, values, written)) != null ? written : kept;
-}
+  private BitSet withoutIdleNulls() {
+    BitSet kept = (BitSet) written.clone();
+    Transaction transaction = context.transaction();
+    for (int slot : slots) {
+      Column column = columns.get(slot);
+      if (values[slot] == null && !column.isKey() && table.defaultValue(column) == null) {
+        kept.clear(slot);
+      }
+    }
+    return kept.equals(written)
+            || transaction.get(table, transaction.keyOf(table, values, written)) != null
+        ? written
+        : kept;
+  }
 
-/**
+  /**
    * As in Phoenix, a CASE whose ELSE gives a column its old value does not write it, so that a
    * compare-and-set that fails leaves no event.
    */

@@ -1,6 +1,7 @@
 package dev.braid.engine.syntax;
 
 import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.CharMatcher;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
@@ -122,23 +123,27 @@ final class Lexemes {
   private static byte[] bytes(Token token) {
     String text = token.getText();
     String digits = text.substring(2, text.length() - 1).replace(" ", "");
-try {
-return Character.toLowerCase(text.charAt(0)) == 'b' ? bits(digits) : HexFormat.of().parseHex(digits);
+    try {
+      return Character.toLowerCase(text.charAt(0)) == 'b'
+          ? bits(digits)
+          : HexFormat.of().parseHex(digits);
     } catch (IllegalArgumentException e) {
-      throw ErrorCode.SYNTAX.at(at(token), "Write bytes as pairs of hex digits, such as X'00FF', or as eights of bits, such as B'00000001'.");
+      throw ErrorCode.SYNTAX.at(
+          at(token),
+          "Write bytes as pairs of hex digits, such as X'00FF', or as eights of bits, such as B'00000001'.");
     }
   }
 
   private static byte[] bits(String digits) {
-checkArgument(digits.length() % Byte.SIZE == 0 && CharMatcher.anyOf("01").matchesAllOf(digits));
-byte[] bytes = new byte[digits.length() / Byte.SIZE];
-for (int i = 0; i < bytes.length; i++) {
-bytes[i] = (byte) Integer.parseInt(digits, i * Byte.SIZE, (i + 1) * Byte.SIZE, 2);
-}
-return bytes;
-}
+    checkArgument(digits.length() % Byte.SIZE == 0 && CharMatcher.anyOf("01").matchesAllOf(digits));
+    byte[] bytes = new byte[digits.length() / Byte.SIZE];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) Integer.parseInt(digits, i * Byte.SIZE, (i + 1) * Byte.SIZE, 2);
+    }
+    return bytes;
+  }
 
-static SqlType baseType(NameContext name) {
+  static SqlType baseType(NameContext name) {
     SqlType base = TYPES.get(name(name));
     if (base == null) {
       throw ErrorCode.ILLEGAL_DATA.at(

@@ -44,11 +44,13 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
     int aggregatesBefore = expressions.aggregateCount();
     List<Stmt.Item> items = select.selectItem().stream().map(this::item).toList();
     for (Stmt.Item item : items) {
-if (items.size() > 1 && item instanceof Stmt.Star star && star.qualifier().isEmpty()) {
-throw ErrorCode.SYNTAX.at(star.at(), "A plain * must be all that is selected. List the columns, or write table.*.");
-}
-}
-List<Stmt.Ordering> orderBy = orderBy(select.orderBy());
+      if (items.size() > 1 && item instanceof Stmt.Star star && star.qualifier().isEmpty()) {
+        throw ErrorCode.SYNTAX.at(
+            star.at(),
+            "A plain * must be all that is selected. List the columns, or write table.*.");
+      }
+    }
+    List<Stmt.Ordering> orderBy = orderBy(select.orderBy());
     boolean aggregates = expressions.aggregateCount() > aggregatesBefore;
     return new Stmt.Select(
         hints(select.HINT()),

@@ -1,7 +1,5 @@
 package dev.braid.engine.system;
 
-import java.sql.Types;
-import dev.braid.engine.access.CdcSource;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
@@ -9,6 +7,7 @@ import dev.braid.core.Scope;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.access.CdcSource;
 import dev.braid.engine.access.Field;
 import dev.braid.engine.access.Heading;
 import dev.braid.engine.catalog.Cdc;
@@ -16,6 +15,7 @@ import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableProperties;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.syntax.ExprText;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SYSTEM.CATALOG: a row for each table, CDC object and CDC index, and one for each column of a table or CDC object. Its codes are Phoenix's.
+ * SYSTEM.CATALOG: a row for each table, CDC object and CDC index, and one for each column of a
+ * table or CDC object. Its codes are Phoenix's.
  */
 final class CatalogTable {
   static final SystemTable TABLE =
@@ -67,40 +68,44 @@ final class CatalogTable {
                 .filter(cdc.include()::contains)
                 .map(Scope::name)
                 .collect(Collectors.joining(",")));
-object.put("COLUMN_COUNT", table.schema().keyColumns().size() + 1);
-Map<String, @Nullable Object> index = header(new TableName(cdc.name().schema(), "PHOENIX_CDC_INDEX_" + cdc.name().name()), "i", cdc.properties());
-index.put("INDEX_STATE", "a");
-index.put("INDEX_TYPE", 3);
-for (Map<String, @Nullable Object> row : List.of(object, index)) {
-row.put("DATA_TABLE_NAME", table.name().name());
-rows.add(row);
-}
-rows.addAll(cdcColumns(cdc, table));
-}
-}
+        object.put("COLUMN_COUNT", table.schema().keyColumns().size() + 1);
+        Map<String, @Nullable Object> index =
+            header(
+                new TableName(cdc.name().schema(), "PHOENIX_CDC_INDEX_" + cdc.name().name()),
+                "i",
+                cdc.properties());
+        index.put("INDEX_STATE", "a");
+        index.put("INDEX_TYPE", 3);
+        for (Map<String, @Nullable Object> row : List.of(object, index)) {
+          row.put("DATA_TABLE_NAME", table.name().name());
+          rows.add(row);
+        }
+        rows.addAll(cdcColumns(cdc, table));
+      }
+    }
     return Lists.transform(
         rows, row -> TABLE.columns().stream().map(column -> row.get(column.name())).toArray());
   }
 
   private static List<Map<String, @Nullable Object>> cdcColumns(Cdc cdc, Table table) {
-List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-for (Column part : table.schema().keyColumns()) {
-Map<String, @Nullable Object> row = column(table, part, rows.size() + 1);
-row.putAll(named(cdc.name()));
-rows.add(row);
-}
-Map<String, @Nullable Object> json = named(cdc.name());
-json.put("COLUMN_NAME", CdcSource.JSON_COLUMN);
-json.put("COLUMN_FAMILY", Heading.defaultFamily(Map.of()));
-json.put("DATA_TYPE", Types.VARCHAR);
-json.put("TYPE_NAME", "VARCHAR");
-json.put("NULLABLE", 1);
-json.put("ORDINAL_POSITION", rows.size() + 1);
-rows.add(json);
-return rows;
-}
+    List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+    for (Column part : table.schema().keyColumns()) {
+      Map<String, @Nullable Object> row = column(table, part, rows.size() + 1);
+      row.putAll(named(cdc.name()));
+      rows.add(row);
+    }
+    Map<String, @Nullable Object> json = named(cdc.name());
+    json.put("COLUMN_NAME", CdcSource.JSON_COLUMN);
+    json.put("COLUMN_FAMILY", Heading.defaultFamily(Map.of()));
+    json.put("DATA_TYPE", Types.VARCHAR);
+    json.put("TYPE_NAME", "VARCHAR");
+    json.put("NULLABLE", 1);
+    json.put("ORDINAL_POSITION", rows.size() + 1);
+    rows.add(json);
+    return rows;
+  }
 
-private static Map<String, @Nullable Object> named(TableName name) {
+  private static Map<String, @Nullable Object> named(TableName name) {
     Map<String, @Nullable Object> row = new HashMap<>();
     row.put("TABLE_SCHEM", name.schema());
     row.put("TABLE_NAME", name.name());

@@ -1,6 +1,5 @@
 package dev.braid.engine.upkeep;
 
-import java.util.Arrays;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.catalog.Table;
@@ -13,6 +12,7 @@ import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
 import dev.braid.engine.timeline.Timeline;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,13 +46,15 @@ public final class Partitioner {
         (table, timestamp, changed) -> {
           Regions regions = table.regions();
           List<byte[]> keys = table.keys().inEveryBucket(table.keys().shortBoundary(values));
-List<byte[]> filled = table.keys().inEveryBucket(table.keys().boundary(values));
-for (int bucket = 0; bucket < keys.size(); bucket++) {
-// SPLIT ON may have made this boundary already, in its longer form.
-byte[] start = regions.holding(filled.get(bucket)).startKey();
-byte[] key = keys.get(bucket);
-regions = regions.split(Arrays.compareUnsigned(start, key) > 0 ? start : key, true, timestamp, changed);
-}
+          List<byte[]> filled = table.keys().inEveryBucket(table.keys().boundary(values));
+          for (int bucket = 0; bucket < keys.size(); bucket++) {
+            // SPLIT ON may have made this boundary already, in its longer form.
+            byte[] start = regions.holding(filled.get(bucket)).startKey();
+            byte[] key = keys.get(bucket);
+            regions =
+                regions.split(
+                    Arrays.compareUnsigned(start, key) > 0 ? start : key, true, timestamp, changed);
+          }
           return regions;
         });
   }

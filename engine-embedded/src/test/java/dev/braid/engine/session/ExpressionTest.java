@@ -112,7 +112,7 @@ class ExpressionTest extends SqlFixture {
         TO_DATE('2024-03', 'yyyy-MM'), TO_DATE('05.03.2024 01', 'dd.MM.yyyy HH', 'GMT+1') => 2024-03-01T00:00:00Z,2024-03-05T00:00:00Z
         FLOOR(TIMESTAMP '1969-12-31 23:59:59', 'DAY'), CEIL(DATE '2024-01-02', 'MONTH') => 1969-12-31T00:00:00Z,2024-02-01T00:00:00Z
         TRUNC(DATE '2024-03-07', 'WEEK'), ROUND(DATE '2024-03-07 12:00:00', 'day') => 2024-03-04T00:00:00Z,2024-03-08T00:00:00Z
-        TO_DATE('2024-02-30') => !22000
+        TO_DATE('2024-02-30') => !22005
         TO_DATE('2024-02-30', 'yyyy-MM-dd') => !22000
         NOW() > 0 => !22005
         """);

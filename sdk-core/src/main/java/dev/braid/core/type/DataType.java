@@ -75,8 +75,9 @@ public record DataType(SqlType base, int size, int scale, boolean array) {
   }
 
   /**
-   * Appends one part of a key, so that whole keys sort as unsigned bytes. NULL sorts first in either direction, as in Phoenix. A part of varying length ends in a zero byte, and has its own bytes 0 and 1
-   * escaped, unless it is ascending and nothing follows it.
+   * Appends one part of a key, so that whole keys sort as unsigned bytes. NULL sorts first in
+   * either direction, as in Phoenix. A part of varying length ends in a zero byte, and has its own
+   * bytes 0 and 1 escaped, unless it is ascending and nothing follows it.
    */
   public void writeKey(@Nullable Object value, boolean descending, boolean last, ByteSink out) {
     int start = out.size();
@@ -85,17 +86,17 @@ public record DataType(SqlType base, int size, int scale, boolean array) {
     } else if (hasFixedKey()) {
       throw ValueException.malformed("A key column of type " + this + " cannot be NULL.");
     } else if (descending) {
-out.put(0);
-return;
-}
+      out.put(0);
+      return;
+    }
     if (!hasFixedKey() && (descending || !last)) {
       byte[] plain = Arrays.copyOfRange(out.array(), start, out.size());
       out.truncate(start);
-if (descending && plain.length > 0 && Byte.toUnsignedInt(plain[0]) >= 0xFE) {
-// Once inverted, no value may start with the zero that stands for NULL.
-out.put(0xFE);
-}
-for (byte next : plain) {
+      if (descending && plain.length > 0 && Byte.toUnsignedInt(plain[0]) >= 0xFE) {
+        // Once inverted, no value may start with the zero that stands for NULL.
+        out.put(0xFE);
+      }
+      for (byte next : plain) {
         if (next == 0 || next == 1) {
           out.put(1);
           out.put(next + 1);

@@ -1,7 +1,7 @@
 package dev.braid.core.type;
 
-import java.math.BigDecimal;
 import java.io.StringWriter;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -48,7 +48,8 @@ final class JsonForm extends TextForm {
         if (token == null) {
           throw ValueException.malformed("The text holds no JSON value.");
         } else if (token.isNumeric()) {
-          out.writeNumber(token == JsonToken.VALUE_NUMBER_FLOAT ? fraction(in.getString()) : in.getString());
+          out.writeNumber(
+              token == JsonToken.VALUE_NUMBER_FLOAT ? fraction(in.getString()) : in.getString());
         } else {
           out.copyCurrentEvent(in);
         }
@@ -69,12 +70,16 @@ final class JsonForm extends TextForm {
   }
 
   /** As Phoenix prints it, which is as a DOUBLE, unless that is another number. */
-private static String fraction(String given) {
-double number = Double.parseDouble(given);
-return number != 0 && Double.isFinite(number) && BigDecimal.valueOf(number).compareTo(new BigDecimal(given)) == 0 ? Double.toString(number) : given;
-}
+  private static String fraction(String given) {
+    double number = Double.parseDouble(given);
+    return number != 0
+            && Double.isFinite(number)
+            && BigDecimal.valueOf(number).compareTo(new BigDecimal(given)) == 0
+        ? Double.toString(number)
+        : given;
+  }
 
-private static final class Spacing extends MinimalPrettyPrinter {
+  private static final class Spacing extends MinimalPrettyPrinter {
     private static final long serialVersionUID = 1;
 
     @Override

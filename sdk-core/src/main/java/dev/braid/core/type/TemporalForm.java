@@ -120,8 +120,8 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
   public void writeImage(Object value, JsonGenerator out) {
     LocalDateTime utc = LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC);
     if (imagesAsNumber() && utc.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI == 0) {
-out.writeNumber(((Instant) value).toEpochMilli());
-} else if (kind == Kind.DATE && utc.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      out.writeNumber(((Instant) value).toEpochMilli());
+    } else if (kind == Kind.DATE && utc.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       out.writeString(utc.toLocalDate().toString());
     } else if (kind == Kind.TIME
         && utc.toLocalDate().equals(LocalDate.EPOCH)
@@ -133,15 +133,15 @@ out.writeNumber(((Instant) value).toEpochMilli());
   }
 
   /** Phoenix shows UNSIGNED_DATE and UNSIGNED_TIMESTAMP as epoch milliseconds. */
-private boolean imagesAsNumber() {
-return !signed && kind != Kind.TIME;
-}
+  private boolean imagesAsNumber() {
+    return !signed && kind != Kind.TIME;
+  }
 
-@Override
+  @Override
   public Object parseImage(String text, ImageDialect dialect) {
-if (imagesAsNumber() && text.indexOf(' ') < 0) {
-return Instant.ofEpochMilli(Long.parseLong(text));
-}
+    if (imagesAsNumber() && text.indexOf(' ') < 0) {
+      return Instant.ofEpochMilli(Long.parseLong(text));
+    }
     int space = text.indexOf(' ');
     if (space < 0) {
       // Only a part is left of such a value, so no zone can restore the instant.

@@ -32,8 +32,7 @@ class TextForm implements Form {
       }
     }
     requireWellFormed(text);
-    if (type.size() != DataType.UNSET
-        && text.length() > type.size()) {
+    if (type.size() != DataType.UNSET && text.length() > type.size()) {
       throw ValueException.tooLarge(type);
     }
     return text.isEmpty() ? null : text;
