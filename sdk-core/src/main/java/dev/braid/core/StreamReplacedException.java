@@ -13,7 +13,7 @@ public final class StreamReplacedException extends BraidException {
             + stream
             + " that was being read ("
             + identity
-            + ") was dropped. Its unread changes are gone, and"
+            + ") is not in this database. If it was dropped, its unread changes are gone, and"
             + " so are those made before a new one was created. Once it exists again, rebuild with Start.snapshot() or go on"
             + " without them from Start.earliest(); move a group there with seek().");
   }

@@ -11,6 +11,7 @@ import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.timelimiter.TimeLimiter;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -105,7 +106,8 @@ final class Calls {
             return call.call();
           } catch (SQLException e) {
             String state = String.valueOf(e.getSQLState());
-            if (REFUSALS.stream().anyMatch(state::startsWith)) {
+            if (e instanceof SQLNonTransientConnectionException
+                || REFUSALS.stream().anyMatch(state::startsWith)) {
               throw new BraidException("The database refused " + name + ": " + e.getMessage(), e);
             }
             throw e;

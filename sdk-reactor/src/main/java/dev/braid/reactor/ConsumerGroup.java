@@ -89,7 +89,7 @@ public final class ConsumerGroup {
 
   /**
    * How long a handler may take before it is cancelled, its thread interrupted, and the try counted
-   * as failed; 5 minutes by default.
+   * as failed; 5 minutes by default. The retry waits until that thread has returned.
    */
   public ConsumerGroup timeout(Duration time) {
     requireRange("timeout", time, Duration.ofMillis(1));
@@ -119,9 +119,9 @@ public final class ConsumerGroup {
   }
 
   /**
-   * Takes a change that has used up its {@link #retry retries}, with the last failure. For a batch
-   * or a transaction it takes each change in turn. The checkpoint passes only when this has
-   * succeeded, and it is retried for as long as that takes.
+   * Takes a change that has used up its {@link #retry retries}, with the last failure. A batch is
+   * first tried one change at a time, and of a transaction it takes every change. The checkpoint
+   * passes only when this has succeeded, and it is retried for as long as that takes.
    */
   public ConsumerGroup deadLetter(
       BiFunction<ChangeEvent, Throwable, ? extends Publisher<?>> handler) {

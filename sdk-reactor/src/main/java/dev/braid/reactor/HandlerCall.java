@@ -36,11 +36,16 @@ final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
     } catch (Throwable e) {
       onError(e);
     }
+    boolean wasCancelled;
     synchronized (this) {
       caller = null;
+      wasCancelled = cancelled;
     }
     // An interrupt was meant for this call, and must not reach the next.
     Thread.interrupted();
+    if (wasCancelled) {
+      handlers.onReturn(attempt);
+    }
   }
 
   /** Tells the member the outcome, if there is one yet. It does no harm to tell it twice. */
@@ -89,8 +94,10 @@ final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
 
   private void cancel() {
     Subscription toCancel;
+    boolean returned;
     synchronized (this) {
       cancelled = true;
+      returned = caller == null;
       toCancel = subscription;
       if (caller != null) {
         caller.interrupt();
@@ -98,6 +105,9 @@ final class HandlerCall<T> implements CoreSubscriber<Object>, Runnable {
     }
     if (toCancel != null) {
       toCancel.cancel();
+    }
+    if (returned) {
+      handlers.onReturn(attempt);
     }
   }
 }

@@ -151,6 +151,10 @@ final class Handlers<T> {
     }
   }
 
+  void onReturn(Attempt<T> attempt) {
+    loop.input(() -> member.onReturn(attempt));
+  }
+
   void log(Attempt<T> attempt, Throwable failure) {
     LOG.warn(
         "The "

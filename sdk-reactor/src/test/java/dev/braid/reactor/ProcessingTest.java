@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.ChangesExpiredException;
@@ -290,6 +291,67 @@ class ProcessingTest {
 
     assertThat(done).containsExactly(1L);
     assertThat(tries).hasValue(4);
+  }
+
+  @Test
+  void aTimedOutCallThatIgnoresItsInterruptIsNeverOvertakenAndHoldsNoOtherPartition() {
+    db.run("ALTER TABLE orders SPLIT AT (10)");
+    db.write(1, 1);
+    CountDownLatch gate = new CountDownLatch(1);
+    AtomicInteger calls = new AtomicInteger();
+    Worker worker =
+        group
+            .timeout(Duration.ofMillis(200))
+            .process(
+                event -> {
+                  if (id(event) == 1 && calls.incrementAndGet() == 1) {
+                    Uninterruptibles.awaitUninterruptibly(gate);
+                  }
+                  return finish(event);
+                })
+            .start();
+    waitUntil(() -> !worker.status().stuck().isEmpty());
+
+    db.write(11);
+    waitUntil(() -> done.contains(11L));
+    await().during(Duration.ofMillis(100)).until(() -> calls.get() == 1);
+
+    gate.countDown();
+    waitUntil(() -> calls.get() == 3);
+  }
+
+  @Test
+  void onlyThePoisonOfABatchBecomesADeadLetter() {
+    db.writeRange(0, 6, 1);
+    List<Long> letters = new CopyOnWriteArrayList<>();
+
+    orders
+        .untilNow()
+        .group("g")
+        .retry(0)
+        .deadLetter((event, cause) -> Mono.fromRunnable(() -> letters.add(id(event))))
+        .processBatches(
+            batch ->
+                batch.stream().anyMatch(event -> id(event) == 3)
+                    ? Mono.error(new IOException())
+                    : Flux.fromIterable(batch).concatMap(this::finish))
+        .run()
+        .block(PATIENCE);
+
+    assertThat(letters).containsExactly(3L);
+    assertThat(done).containsExactly(0L, 1L, 2L, 4L, 5L);
+  }
+
+  @Test
+  void aWorkerWhoseStoreLosesItsTableFailsAndANewOneStartsAfresh() {
+    db.write(1);
+    Worker worker = group.process(this::finish).start();
+    waitUntil(() -> done.size() == 1);
+
+    db.run("DROP TABLE BRAID_GROUPS");
+
+    assertThatThrownBy(() -> worker.terminated().block(PATIENCE)).hasMessageContaining("dropped");
+    assertThat(remaining()).containsExactly(1L);
   }
 
   @Test

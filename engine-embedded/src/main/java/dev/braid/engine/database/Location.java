@@ -34,6 +34,10 @@ record Location(String url, @Nullable Path directory) {
     if (Ascii.equalsIgnoreCase(parts.group(1), "mem")) {
       return new Location("jdbc:braid:mem:" + name, null);
     }
+    if (name.equals("~") || name.startsWith("~/")) {
+      throw ErrorCode.BAD_URL.exception(
+          "A ~ in a URL does not stand for the home directory. Write its path, or $HOME in a shell.");
+    }
     try {
       Path directory = real(Path.of(name).toAbsolutePath());
       return new Location("jdbc:braid:file:" + directory, directory);

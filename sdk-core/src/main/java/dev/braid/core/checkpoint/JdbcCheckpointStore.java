@@ -26,6 +26,10 @@ final class JdbcCheckpointStore implements CheckpointStore {
   public @Nullable Entry load(Key key) throws SQLException {
     try (Sql sql = open()) {
       return load(sql, key);
+    } catch (SQLException e) {
+      // Somebody may have dropped the table.
+      created = false;
+      throw e;
     }
   }
 

@@ -172,17 +172,42 @@ final class Dispatcher<T> {
     }
     backlog.cut(this::cancel);
     boolean outOfRetries = task.givenUp == null && task.failures > policy.retries();
-    if (outOfRetries && policy.deadLetters() && !backlog.abandoned) {
-      task.givenUp = cause;
-      makeReady(task);
-    } else if (backlog.releasing) {
+    if (backlog.releasing) {
       abandon(backlog);
-    } else if (outOfRetries) {
+    } else if (outOfRetries && !policy.deadLetters()) {
       listener.onOutOfRetries(task, cause);
     } else {
-      task.retryAt = now + policy.backoffNanos(task.failures, random);
+      task.retryAt = outOfRetries ? now : now + policy.backoffNanos(task.failures, random);
+      if (!task.stray) {
+        backingOff.add(task);
+      }
+    }
+  }
+
+  /** The call of an attempt that was cancelled has returned, so its task can be tried again. */
+  void onReturn(Attempt<T> attempt) {
+    Task<T> task = attempt.task;
+    if (task.stray && !task.cancelled) {
       backingOff.add(task);
     }
+    task.stray = false;
+  }
+
+  /** A batch that is out of retries is tried one event at a time, so that few are given up on. */
+  private void retry(Task<T> task) {
+    boolean outOfRetries = task.givenUp == null && task.failures > policy.retries();
+    Slice<T> singles = outOfRetries && !task.cancelled ? task.split() : null;
+    if (singles == null) {
+      task.givenUp = outOfRetries ? task.lastFailure : task.givenUp;
+      makeReady(task);
+      return;
+    }
+    Backlog<T> backlog = task.backlog;
+    backlog.remove(task);
+    retire(task);
+    backlog.failing--;
+    add(backlog, singles);
+    backlog.resume();
   }
 
   /** Times out the attempts that have run too long, and readies the retries that are due. */
@@ -191,6 +216,7 @@ final class Dispatcher<T> {
       Attempt<T> attempt = running.get(i);
       if (outbox.isDue(attempt.startedAt + policy.timeout().toNanos(), now)) {
         toCancel.add(attempt);
+        attempt.task.stray = true;
         fail(
             attempt,
             new TimeoutException("The handler did not finish in " + policy.timeout() + "."),
@@ -198,7 +224,7 @@ final class Dispatcher<T> {
       }
     }
     while (!backingOff.isEmpty() && outbox.isDue(backingOff.element().retryAt, now)) {
-      makeReady(backingOff.remove());
+      retry(backingOff.remove());
     }
   }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.reader.Share;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.WholeTransaction;
 import java.util.Collections;
@@ -55,16 +56,8 @@ public abstract class Kind<T> {
         @Override
         Intake<List<PackedEvent>> intake(
             Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
-          int size = policy.maxBatchSize();
           return new PartitionIntake<>(
-              reading,
-              share ->
-                  new Slice<>(
-                      Lists.partition(share.events(), size),
-                      index -> share.before(index * size),
-                      share.slot()::free),
-              clock,
-              onChange);
+              reading, share -> batches(share, policy.maxBatchSize()), clock, onChange);
         }
       };
 
@@ -104,6 +97,20 @@ public abstract class Kind<T> {
       };
 
   private Kind() {}
+
+  private static Slice<List<PackedEvent>> batches(Share share, int size) {
+    List<List<PackedEvent>> batches = Lists.partition(share.events(), size);
+    return new Slice<>(
+        batches,
+        index -> share.before(index * size),
+        share.slot()::free,
+        // The batch's weight is freed when it is split.
+        index ->
+            new Slice<>(
+                Lists.partition(batches.get(index), 1),
+                one -> share.before(index * size + one),
+                bytes -> {}));
+  }
 
   public abstract Iterable<ChangeEvent> events(T item);
 

@@ -100,6 +100,12 @@ public final class Member<T> implements Machine {
     dispatcher.fail(attempt, cause, clock.getAsLong());
   }
 
+  /** Reports that the call of an attempt from {@link #takeCancelled} is no longer at work. */
+  public void onReturn(Attempt<T> attempt) {
+    attention = true;
+    dispatcher.onReturn(attempt);
+  }
+
   /** Stops as gracefully as it can, and then reports the cause. */
   @Override
   public void fail(Throwable cause) {
@@ -282,8 +288,8 @@ public final class Member<T> implements Machine {
               "The handler of group "
                   + identity.key().group()
                   + " failed "
-                  + task.failures
-                  + " times on "
+                  + (task.failures == 1 ? "once" : task.failures + " times")
+                  + " on "
                   + kind.describe(task.item)
                   + ", so the worker has stopped before it. Mend the handler, or add deadLetter() to go past such changes.",
               cause));

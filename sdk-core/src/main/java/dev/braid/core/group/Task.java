@@ -2,6 +2,7 @@ package dev.braid.core.group;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ final class Task<T> {
   /** It will not be started, or started again, by this member. */
   boolean cancelled;
 
+  /** A call that timed out may still be at work, and must not be overtaken by its own retry. */
+  boolean stray;
+
   /** The next task of the same row. */
   @Nullable Task<T> follower;
 
@@ -50,6 +54,7 @@ final class Task<T> {
   /** Why the handler was given up on, once it has been. */
   @Nullable Throwable givenUp;
 
+  private final @Nullable IntFunction<Slice<T>> splitter;
   private IntFunction<Cursor> cursors;
   private final int index;
 
@@ -60,11 +65,19 @@ final class Task<T> {
     this.weight = kind.weight(item);
     this.free = slice.free();
     this.cursors = slice.before();
+    this.splitter = slice.split();
     this.index = index;
   }
 
   Cursor before() {
     return cursors.apply(index);
+  }
+
+  /** The item's events as items of their own, or null if it cannot be divided. */
+  @Nullable Slice<T> split() {
+    return splitter != null && item instanceof List<?> batch && batch.size() > 1
+        ? splitter.apply(index)
+        : null;
   }
 
   /** Lets go of the page that it came in, as it may wait for long. */

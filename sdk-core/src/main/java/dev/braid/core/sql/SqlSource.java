@@ -27,16 +27,18 @@ import javax.sql.DataSource;
 
 /**
  * Reads changes by polling through JDBC. Nothing is asked of the database until the first call, and
- * no connection is held between calls.
+ * no pooled connection is held between calls.
  */
 public final class SqlSource implements ChangeSource {
   private final Queries queries;
   private final SourceSettings settings;
   private final CheckpointStore checkpoints;
+  private final Anchor anchor;
 
   private SqlSource(DataSource dataSource, SourceSettings settings) {
     this.queries = new Queries(dataSource);
     this.settings = settings;
+    this.anchor = new Anchor(dataSource);
     this.checkpoints = CheckpointStore.jdbc(dataSource);
   }
 
@@ -105,6 +107,7 @@ public final class SqlSource implements ChangeSource {
 
   private Dialect dialect(Sql sql) throws SQLException {
     if (sql.isEngine()) {
+      anchor.holdIfNeeded(sql.connection());
       return new EngineDialect(queries);
     }
     if (sql.isPhoenix()) {
@@ -122,5 +125,7 @@ public final class SqlSource implements ChangeSource {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    anchor.close();
+  }
 }

@@ -229,7 +229,10 @@ final class GroupSimulation<T> {
     }
 
     void startHandlers() {
-      member.takeCancelled().forEach(running::remove);
+      for (Attempt<T> cancelled : member.takeCancelled()) {
+        running.remove(cancelled);
+        world.within(200, () -> host.input(() -> member.onReturn(cancelled)));
+      }
       check(
           member.failure() == null || (faulty && stopping),
           "No fault kills a member",
