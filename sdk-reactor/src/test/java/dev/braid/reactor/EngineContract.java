@@ -77,7 +77,7 @@ public abstract class EngineContract extends SourceContract {
         "CREATE CDC c ON t",
         "UPSERT INTO t (k, l, d, f, ts, dt, tm, b, s, c, j, a, n) VALUES (1234567890123456789012345678.9012345678, 9007199254740993, 0.1, 0.1,"
             + " TO_TIMESTAMP('2024-03-05 13:14:15.123456789'), TO_DATE('1500-03-05 13:14:15.678'), TO_TIME('2024-03-05 13:14:15.678'),"
-            + " X'00FF00', 'é😀\"''\n', 'ab', '{\"a\": 1.10}', ARRAY['it''s, ok', 'null'], NULL)");
+            + " X'00FF00', 'é😀\"''\n', 'ab', '{\"a\": 0.12345678901234567891}', ARRAY['it''s, ok', 'null'], NULL)");
 
     Row row = history(braid.stream("c")).get(0).after();
 
@@ -93,7 +93,7 @@ public abstract class EngineContract extends SourceContract {
             entry("B", new byte[] {0, -1, 0}),
             entry("S", "é😀\"'\n"),
             entry("C", "ab"),
-            entry("J", "{\"a\": 1.10}"),
+            entry("J", "{\"a\": 0.12345678901234567891}"),
             entry("A", List.of("it's, ok", "null")),
             entry("N", null));
   }
