@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class UnknownStreamException extends BraidException {
   private static final long serialVersionUID = 1;
 
-  private UnknownStreamException(String message) {
+  public UnknownStreamException(String message) {
     super(message);
   }
 

@@ -87,6 +87,11 @@ public final class PackedEvent implements ChangeEvent {
         length);
   }
 
+  /** How many bytes {@link #writeBody} appends. */
+  public int bodyLength() {
+    return length;
+  }
+
   public void writeBody(ByteSink out) {
     out.put(bytes, offset, length);
   }

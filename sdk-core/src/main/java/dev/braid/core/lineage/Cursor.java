@@ -1,5 +1,7 @@
 package dev.braid.core.lineage;
 
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.time.Hlc;
 import java.time.Instant;
 
@@ -57,6 +59,22 @@ public record Cursor(Hlc timestamp, long sequence, Phase phase, String state)
 
   public Cursor ended() {
     return new Cursor(timestamp, sequence, Phase.ENDED, "");
+  }
+
+  /** Appends the bytes of the stored form. */
+  @SuppressWarnings("EnumOrdinal") // The order of the phases is part of the format.
+  public void write(ByteSink out) {
+    out.putVarint(timestamp.value());
+    out.putVarint(sequence);
+    out.put(phase.ordinal());
+    out.putText(state);
+  }
+
+  /** Reads what {@link #write} wrote. */
+  @SuppressWarnings("EnumOrdinal")
+  public static Cursor read(ByteCursor in) {
+    return new Cursor(
+        new Hlc(in.varint()), in.varint(), Phase.values()[in.unsignedByte()], in.text());
   }
 
   /** Orders by timestamp and sequence alone. */

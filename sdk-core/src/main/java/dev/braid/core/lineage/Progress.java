@@ -75,7 +75,7 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
   }
 
   public void write(ByteSink out) {
-    write(start, out);
+    start.write(out);
     out.putVarint(cursors.size());
     Cursor previous = start;
     for (Map.Entry<String, Cursor> entry : cursors.entrySet()) {
@@ -85,34 +85,20 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
       out.put(repeated ? 1 : 0);
       previous = entry.getValue();
       if (!repeated) {
-        write(previous, out);
+        previous.write(out);
       }
     }
   }
 
   public static Progress read(ByteCursor in) {
-    Cursor start = readCursor(in);
+    Cursor start = Cursor.read(in);
     Map<String, Cursor> cursors = new LinkedHashMap<>();
     Cursor previous = start;
     for (int left = in.count(); left > 0; left--) {
       String partition = in.text();
-      previous = in.unsignedByte() == 1 ? previous : readCursor(in);
+      previous = in.unsignedByte() == 1 ? previous : Cursor.read(in);
       cursors.put(partition, previous);
     }
     return new Progress(start, cursors);
-  }
-
-  @SuppressWarnings("EnumOrdinal") // The order of the phases is part of the format.
-  private static void write(Cursor cursor, ByteSink out) {
-    out.putVarint(cursor.timestamp().value());
-    out.putVarint(cursor.sequence());
-    out.put(cursor.phase().ordinal());
-    out.putText(cursor.state());
-  }
-
-  @SuppressWarnings("EnumOrdinal")
-  private static Cursor readCursor(ByteCursor in) {
-    return new Cursor(
-        new Hlc(in.varint()), in.varint(), Cursor.Phase.values()[in.unsignedByte()], in.text());
   }
 }

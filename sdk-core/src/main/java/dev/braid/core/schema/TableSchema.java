@@ -26,7 +26,8 @@ public final class TableSchema {
     this(table, version, since, columns, List.of());
   }
 
-  TableSchema(
+  /** See {@link #otherColumns}. */
+  public TableSchema(
       TableName table, int version, Hlc since, List<Column> columns, List<Column> otherColumns) {
     this.table = table;
     this.version = version;
