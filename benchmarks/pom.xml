@@ -24,6 +24,16 @@
       <artifactId>braid-engine-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.braid</groupId>
+      <artifactId>braid-spring-boot-starter</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>

@@ -30,6 +30,7 @@ public final class Benchmarks {
       ImmutableMap.of(
           "catch-up", new Benchmark("1g", CatchUp::run),
           "partitions", new Benchmark("1g", CatchUp::overPartitions),
+          "listener", new Benchmark("1g", Listeners::run),
           "writes", new Benchmark("1g", Writes::run),
           "latency", new Benchmark("1g", Live::latency),
           "idle", new Benchmark("1g", Live::idle),
