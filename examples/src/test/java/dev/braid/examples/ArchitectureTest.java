@@ -31,6 +31,8 @@ class ArchitectureTest {
         .definedBy("dev.braid.server..")
         .layer("sdk-test")
         .definedBy("dev.braid.test..")
+        .layer("sdk-spring")
+        .definedBy("dev.braid.spring..")
         .layer("examples")
         .definedBy("dev.braid.examples..")
         .ensureAllClassesAreContainedInArchitecture()
@@ -42,6 +44,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("sdk-core")
         .whereLayer("sdk-test")
         .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
+        .whereLayer("sdk-spring")
+        .mayOnlyAccessLayers("sdk-core", "sdk-reactor")
         .whereLayer("server")
         .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
         .check(BRAID);
