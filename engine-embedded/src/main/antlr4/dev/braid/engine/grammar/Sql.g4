@@ -8,6 +8,8 @@ options { caseInsensitive = true; }
 
 root : EXPLAIN? statement SEMICOLON* EOF ;
 
+expressionRoot : expression EOF ;
+
 hintsRoot : (hint ','?)* EOF ;
 
 hint : name ('(' (hintArgument ','?)* ')')? ;
@@ -32,7 +34,7 @@ statement
   ;
 
 alteration
-  : ADD COLUMN? ifNotExists? columnDefinition (',' columnDefinition)*               # addColumns
+  : ADD COLUMN? ifNotExists? addedColumn (',' addedColumn)*                         # addColumns
   | DROP COLUMN ifExists? columnNames                                               # dropColumns
   | SET properties                                                                  # setProperties
   | SPLIT AT row                                                                    # split
@@ -65,6 +67,7 @@ assignments : columnName '=' expression (',' columnName '=' expression)* ;
 
 columnDefinition : columnName type columnOption* ;
 
+addedColumn : columnDefinition (USING expression)? ;
 columnOption : NOT? NULL | DEFAULT value | PRIMARY KEY (ASC | DESC)? ;
 
 primaryKey : (CONSTRAINT name)? PRIMARY KEY '(' keyPart (',' keyPart)* ')' ;
@@ -127,7 +130,7 @@ columnNames : columnName (',' columnName)* ;
 name
   : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | COMPACT | DUPLICATE | ESCAPE | EXPLAIN
   | FIRST | HOLD | IGNORE | IMMUTABLE | INCLUDE | KEY | LAST | MERGE | NEXT | NULLS | ONLY
-  | PRECISION | RELEASE | ROW | ROWS | SPLIT | UPDATE_ONLY
+  | PRECISION | RELEASE | ROW | ROWS | SPLIT | UPDATE_ONLY | USING
   ;
 
 ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
@@ -145,7 +148,7 @@ OFFSET : 'offset' ; ON : 'on' ; ONLY : 'only' ; OR : 'or' ; ORDER : 'order' ;
 PRECISION : 'precision' ; PRIMARY : 'primary' ; RELEASE : 'release' ; ROW : 'row' ; ROWS : 'rows' ;
 SELECT : 'select' ; SET : 'set' ; SPLIT : 'split' ; TABLE : 'table' ; THEN : 'then' ;
 TRUE : 'true' ; UNION : 'union' ; UPDATE : 'update' ; UPDATE_ONLY : 'update_only' ;
-UPSERT : 'upsert' ; VALUES : 'values' ; WHEN : 'when' ; WHERE : 'where' ;
+UPSERT : 'upsert' ; USING : 'using' ; VALUES : 'values' ; WHEN : 'when' ; WHERE : 'where' ;
 
 SEMICOLON : ';' ;
 STAR : '*' ;

@@ -76,15 +76,16 @@ final class CdcJson {
     return text.toString(UTF_8);
   }
 
-  /** Leaves out the key and what was never written, and given a change, what it did not write. */
+  /** Leaves out the key, and what was never written or, given a change, what it left alone. */
   private void image(
       SerializableString name, @Nullable ByteCursor cells, @Nullable PackedEvent only) {
     out.writeName(name);
     out.writeStartObject();
     for (int cell = 0; cells != null && cell < columns.length; cell++) {
       if (columns[cell].isKey()
-          || cells.array()[cells.position()] == Cells.ABSENT
-          || (only != null && !only.isChanged(cell))) {
+          || (only == null
+              ? cells.array()[cells.position()] == Cells.ABSENT
+              : !only.isChanged(cell))) {
         Cells.skip(cells);
       } else {
         DataType type = columns[cell].type();

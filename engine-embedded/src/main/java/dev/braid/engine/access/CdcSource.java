@@ -1,6 +1,5 @@
 package dev.braid.engine.access;
 
-import com.google.common.collect.Lists;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Cdc;
@@ -9,6 +8,9 @@ import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.SnapshotScan;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.EventField;
+import dev.braid.engine.names.Field;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A CDC object's events, or with the CDC_SNAPSHOT hint its table's rows as of a timestamp. */
 public final class CdcSource implements Source {
-  /** The names of the functions that only a CDC object, or in part a table, has. */
-  public static final List<String> FUNCTIONS =
-      Lists.transform(EventField.ALL, each -> each.field.name());
 
   public static final String JSON_COLUMN = "CDC JSON";
 
@@ -38,7 +37,7 @@ public final class CdcSource implements Source {
     this.hints = hints;
     List<Field> fields = new ArrayList<>();
     EventField.ALL.forEach(each -> fields.add(each.field));
-    table.schema().keyColumns().forEach(column -> fields.add(Field.of(column, table)));
+    table.schema().keyColumns().forEach(column -> fields.add(table.field(column)));
     fields.add(new Field("", JSON_COLUMN, Typing.VARCHAR, false, Field.Role.COLUMN));
     this.heading = new Heading(target, Map.of(), fields);
   }

@@ -17,6 +17,8 @@ import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.StreamState;
 import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.EventField;
+import dev.braid.engine.names.Heading;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.braid.engine.access;
 import dev.braid.core.schema.Column;
 import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Values;
+import dev.braid.engine.names.Field;
 import org.jspecify.annotations.Nullable;
 
 /** One part of an order. */

@@ -1,5 +1,7 @@
 package dev.braid.engine.access;
 
+import dev.braid.engine.names.Heading;
+
 /** What a query reads from. */
 public interface Source {
   Heading heading();

@@ -1,24 +1,18 @@
 package dev.braid.engine.access;
 
 import com.google.common.collect.Lists;
-import dev.braid.core.schema.Column;
-import dev.braid.core.type.DataType;
-import dev.braid.core.type.SqlType;
 import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.expression.Tuple;
-import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Stmt;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A table's rows, as a transaction sees them. A column's slot is its place in the schema. */
 public final class TableSource implements Source {
-  static final Field ROW_TIMESTAMP = Field.function("PHOENIX_ROW_TIMESTAMP", Typing.DATE);
-  static final Field PARTITION_ID = Field.function("PARTITION_ID", DataType.of(SqlType.CHAR));
 
   private final Table table;
   private final Transaction transaction;
@@ -28,13 +22,7 @@ public final class TableSource implements Source {
   public TableSource(Stmt.Target target, Table table, Transaction transaction) {
     this.table = table;
     this.transaction = transaction;
-    List<Field> fields = new ArrayList<>();
-    for (Column column : table.schema().columns()) {
-      fields.add(Field.of(column, table));
-    }
-    fields.add(ROW_TIMESTAMP);
-    fields.add(PARTITION_ID);
-    this.heading = new Heading(target, table.properties().all(), fields);
+    this.heading = table.heading(target);
     this.keySlots = Lists.transform(table.schema().keyColumns(), table.schema().columns()::indexOf);
   }
 

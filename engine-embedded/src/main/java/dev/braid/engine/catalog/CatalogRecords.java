@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog's stored form: one record for each table, beside those of its partitions. */
 public final class CatalogRecords {
@@ -72,6 +73,7 @@ public final class CatalogRecords {
     putList(table.columns().notNull(), out, id -> out.putVarint(id));
     putProperties(table.properties().all(), out);
     putList(table.cdcs(), out, cdc -> putCdc(cdc, out));
+    putRework(table.rework(), out);
     table.rows().defaults().writeTo(out);
     batch.put(Family.META, key(table), out.toArray());
   }
@@ -83,13 +85,38 @@ public final class CatalogRecords {
     Set<Integer> notNull = new TreeSet<>(list(in, in::count));
     TableProperties properties = new TableProperties(properties(in));
     List<Cdc> cdcs = list(in, () -> cdc(id, name, in));
+    Rework rework = rework(history.latest(), in);
     Image defaults = new Image(history.latest(), in.array(), in.position(), in.array().length);
     return new Table(
-        id, new Columns(history, notNull, defaults), properties, cdcs, Regions.load(store, id));
+        id,
+        new Columns(history, notNull, defaults),
+        properties,
+        cdcs,
+        Regions.load(store, id),
+        rework);
   }
 
   private static byte[] key(Table table) {
     return Layout.meta(Layout.DATABASE, Layout.Section.TABLE, table.id());
+  }
+
+  private static void putRework(@Nullable Rework rework, ByteSink out) {
+    out.put(rework == null ? 0 : 1);
+    if (rework != null) {
+      putList(rework.columns(), out, column -> out.putVarint(column.id()));
+    }
+  }
+
+  /** Nobody was told that a backfill which is found here had succeeded, so it is taken back. */
+  private static @Nullable Rework rework(TableSchema schema, ByteCursor in) {
+    if (in.unsignedByte() == 0) {
+      return null;
+    }
+    List<Integer> ids = list(in, in::count);
+    return ids.isEmpty()
+        ? new Rework.Restamp()
+        : new Rework.Retraction(
+            schema.columns().stream().filter(column -> ids.contains(column.id())).toList());
   }
 
   private static void putSchema(TableSchema schema, ByteSink out) {

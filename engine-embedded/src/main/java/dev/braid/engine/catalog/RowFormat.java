@@ -27,20 +27,25 @@ public final class RowFormat {
   /** The columns outside the key that a new row must be given. */
   private final BitSet required = new BitSet();
 
-  RowFormat(Columns columns, KeyFormat keys) {
+  /** Rows need not have the unsettled columns. */
+  RowFormat(Columns columns, KeyFormat keys, List<Column> unsettled) {
     this.schema = columns.history().latest();
     this.keys = keys;
     this.defaults = columns.defaults();
     this.keyPlaces = schema.keyColumns().stream().mapToInt(schema.columns()::indexOf).toArray();
-    BitSet defaulted = new BitSet();
-    defaults.markPresent(defaulted);
+    BitSet defaulted = defaults.present();
     for (int place = 0; place < schema.columns().size(); place++) {
       Column column = schema.columns().get(place);
       notNull.set(
           place,
           columns.notNull().contains(column.id())
               || (column.isKey() && column.type().hasFixedKey()));
-      required.set(place, notNull.get(place) && !column.isKey() && !defaulted.get(place));
+      required.set(
+          place,
+          notNull.get(place)
+              && !column.isKey()
+              && !defaulted.get(place)
+              && !unsettled.contains(column));
     }
   }
 
@@ -102,8 +107,7 @@ public final class RowFormat {
   public void check(Image row) {
     checkSize(row.length());
     if (!required.isEmpty()) {
-      BitSet present = new BitSet();
-      row.markPresent(present);
+      BitSet present = row.present();
       if (needsExistingRow(present)) {
         throw nullRefused(firstMissing(present));
       }

@@ -2,6 +2,7 @@ package dev.braid.engine.catalog;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.SchemaHistory;
@@ -9,11 +10,17 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
+import dev.braid.engine.names.Field;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.partition.Regions;
+import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table at one moment. Immutable. */
@@ -25,15 +32,29 @@ public final class Table {
   private final Regions regions;
   private final KeyFormat keys;
   private final RowFormat rows;
+  private final @Nullable Rework rework;
+  private final @Nullable Ttl ttl;
 
-  Table(int id, Columns columns, TableProperties properties, List<Cdc> cdcs, Regions regions) {
+  Table(
+      int id,
+      Columns columns,
+      TableProperties properties,
+      List<Cdc> cdcs,
+      Regions regions,
+      @Nullable Rework rework) {
     this.id = id;
     this.columns = columns;
     this.properties = properties;
     this.cdcs = List.copyOf(cdcs);
     this.regions = regions;
+    this.rework = rework;
     this.keys = new KeyFormat(columns.history().latest().keyColumns(), properties.saltBuckets());
-    this.rows = new RowFormat(columns, keys);
+    this.rows = new RowFormat(columns, keys, rework == null ? List.of() : rework.columns());
+    this.ttl =
+        Ttl.of(
+            properties.all().get(TableProperties.TTL),
+            schema(),
+            () -> heading(new Stmt.Target(name(), null, Location.START)));
   }
 
   public static Table create(int id, TableDefinition definition, Hlc created) {
@@ -49,7 +70,7 @@ public final class Table {
     boundaries.remove(0);
     definition.splitPoints().forEach(point -> boundaries.add(keys.boundary(point)));
     return new Table(
-        id, columns, properties, List.of(), Regions.roots(boundaries, created.value()));
+        id, columns, properties, List.of(), Regions.roots(boundaries, created.value()), null);
   }
 
   /** Never used for another table. */
@@ -90,8 +111,41 @@ public final class Table {
     return regions;
   }
 
-  public boolean isNotNull(Column column) {
-    return columns.notNull().contains(column.id());
+  public Field field(Column column) {
+    boolean notNull =
+        columns.notNull().contains(column.id())
+            || (column.isKey()
+                && (column.type().hasFixedKey() || schema().keyColumns().size() == 1));
+    boolean unsettled = rework != null && rework.columns().contains(column);
+    return new Field(
+        column.family(),
+        column.name(),
+        column.type(),
+        !notNull || unsettled,
+        Field.Role.COLUMN,
+        column.descending());
+  }
+
+  /** What a statement can name of a row: its columns, and then its time and its partition. */
+  public Heading heading(Stmt.Target target) {
+    List<Field> fields = new ArrayList<>(Lists.transform(schema().columns(), this::field));
+    fields.add(Field.ROW_TIMESTAMP);
+    fields.add(Field.PARTITION_ID);
+    return new Heading(target, properties.all(), fields);
+  }
+
+  public @Nullable Ttl ttl() {
+    return ttl;
+  }
+
+  /** Whether any of its rows can have an expiry. */
+  public boolean hasExpiries() {
+    return ttl != null || rework instanceof Rework.Restamp;
+  }
+
+  /** What its rows are going through, if anything. */
+  public @Nullable Rework rework() {
+    return rework;
   }
 
   public @Nullable Object defaultValue(Column column) {
@@ -122,12 +176,50 @@ public final class Table {
     return regions.holding(keys.salted(key)).id();
   }
 
+  /** Leaves a backfill to be done, if the rows need one. */
   public Table withColumns(List<Column> dropped, List<ColumnDefinition> added, Hlc since) {
-    return new Table(id, columns.alter(dropped, added, since), properties, cdcs, regions);
+    Set<Column> tested = ttl == null ? Set.of() : ttl.columns();
+    for (Column column : tested) {
+      if (dropped.contains(column)
+          || (!column.family().isEmpty()
+              && added.stream().anyMatch(other -> other.name().equals(column.name())))) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "The TTL condition of "
+                + name()
+                + " uses "
+                + column.label()
+                + ", so that column cannot be dropped, nor its name be given to another. Set another TTL first.");
+      }
+    }
+    Columns altered = columns.alter(dropped, added, since);
+    List<Column> all = altered.history().latest().columns();
+    Map<Column, ColumnDefinition> fresh = new LinkedHashMap<>();
+    for (int i = 0; i < added.size(); i++) {
+      fresh.put(all.get(all.size() - added.size() + i), added.get(i));
+    }
+    boolean fills = added.stream().anyMatch(ColumnDefinition::needsBackfill);
+    return new Table(
+        id, altered, properties, cdcs, regions, fills ? new Rework.Backfill(fresh) : null);
   }
 
+  /** Leaves the rows to be restamped, if the TTL is another. */
   public Table withProperties(Map<String, String> changes) {
-    return new Table(id, columns, properties.with(changes), cdcs, regions);
+    TableProperties changed = properties.with(changes);
+    boolean sameTtl =
+        Objects.equals(
+            properties.all().get(TableProperties.TTL), changed.all().get(TableProperties.TTL));
+    return new Table(id, columns, changed, cdcs, regions, sameTtl ? null : new Rework.Restamp());
+  }
+
+  public Table withRework(@Nullable Rework next) {
+    return new Table(id, columns, properties, cdcs, regions, next);
+  }
+
+  /** This table once all its rows have gone through its rework. */
+  public Table reworked(Hlc now) {
+    return rework instanceof Rework.Retraction
+        ? withColumns(rework.columns(), List.of(), now)
+        : withRework(null);
   }
 
   public Table withCdc(Cdc cdc) {
@@ -136,7 +228,8 @@ public final class Table {
         columns,
         properties,
         ImmutableList.<Cdc>builder().addAll(cdcs).add(cdc).build(),
-        regions);
+        regions,
+        rework);
   }
 
   public Table withoutCdc(Hlc dropped) {
@@ -145,10 +238,11 @@ public final class Table {
         columns,
         properties,
         cdcs.stream().map(cdc -> cdc.isEnabled() ? cdc.droppedAt(dropped) : cdc).toList(),
-        regions);
+        regions,
+        rework);
   }
 
   public Table withRegions(Regions changed) {
-    return new Table(id, columns, properties, cdcs, changed);
+    return new Table(id, columns, properties, cdcs, changed, rework);
   }
 }

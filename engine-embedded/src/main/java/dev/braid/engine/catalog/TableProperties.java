@@ -21,6 +21,11 @@ public final class TableProperties {
   /** The seconds after which changes go, whoever still needs them. */
   public static final String LOOKBACK = "phoenix.max.lookback.age.seconds";
 
+  /**
+   * The seconds that a row lives after its last write, or a condition under which it is expired.
+   */
+  public static final String TTL = "TTL";
+
   private final ImmutableSortedMap<String, String> all;
   private final int saltBuckets;
   private final long splitBytes;

@@ -1,5 +1,6 @@
 package dev.braid.engine.changelog;
 
+import dev.braid.core.Operation;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.event.EventBody;
 import dev.braid.core.schema.SchemaHistory;
@@ -20,6 +21,7 @@ import dev.braid.engine.storage.Layout;
  *   age            varint: the time since the row's previous commit; 0 if there was no row
  *   original       varint length and a {@link StoredRow}: the old row, if it has a column that is dropped by now
  *   body           varint length and an {@link EventBody}
+ *   overdue        only for a TTL_DELETE, a varint: the time since the row expired
  * </pre>
  */
 final class Block {
@@ -35,6 +37,7 @@ final class Block {
   long lsn;
   int partition;
   private long age;
+  private long overdue;
   private int original;
   private int originalLength;
   int body;
@@ -64,12 +67,13 @@ final class Block {
     bodyLength = in.count();
     body = in.position();
     in.skip(bodyLength);
+    overdue = EventBody.operation(bytes[body]) == Operation.TTL_DELETE ? in.varint() : 0;
     return true;
   }
 
-  /** Whether this event is the first to change a row that existed at a timestamp before it. */
+  /** Whether this event is the first to change a row that was alive at a timestamp before it. */
   boolean isFirstChangeSince(long then) {
-    return age != 0 && timestamp - age <= then;
+    return age != 0 && timestamp - age <= then && timestamp - overdue > then;
   }
 
   /** The row before this event, with all columns that it had when it was written. */

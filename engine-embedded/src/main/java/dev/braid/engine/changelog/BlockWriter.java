@@ -1,5 +1,7 @@
 package dev.braid.engine.changelog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.Operation;
 import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteSink;
@@ -54,7 +56,12 @@ public final class BlockWriter {
    * Adds the change of a row. {@code after} and {@code changed} are in the table's newest schema.
    */
   public void add(
-      Region region, @Nullable StoredRow before, @Nullable Image after, BitSet changed) {
+      Region region,
+      Operation operation,
+      Origin origin,
+      @Nullable StoredRow before,
+      @Nullable Image after,
+      BitSet changed) {
     if (count == 0) {
       begin();
     }
@@ -68,16 +75,10 @@ public final class BlockWriter {
     out.endLength(start, 0);
 
     Image old = before == null ? null : before.image().in(schema);
-    Operation operation =
-        after == null ? Operation.DELETE : old == null ? Operation.INSERT : Operation.UPDATE;
+
     start = out.beginLength();
     EventBody.begin(
-        operation,
-        Origin.WRITE,
-        changed,
-        schema.columns().size(),
-        old == null ? 0 : old.length(),
-        out);
+        operation, origin, changed, schema.columns().size(), old == null ? 0 : old.length(), out);
     if (old != null) {
       old.writeTo(out);
     }
@@ -86,6 +87,9 @@ public final class BlockWriter {
     }
     out.endLength(start, 0);
 
+    if (operation == Operation.TTL_DELETE) {
+      out.putVarint(timestamp - requireNonNull(before).expiry());
+    }
     if (!region.isWholeTable()) {
       partitions.set(region.number());
     }

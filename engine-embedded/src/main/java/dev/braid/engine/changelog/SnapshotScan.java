@@ -93,7 +93,7 @@ public final class SnapshotScan implements AutoCloseable {
     while (inTable ? rows.next() : rows.first()) {
       inTable = true;
       StoredRow row = StoredRow.decode(rows.value(), table.history());
-      if (row.timestamp() <= asOf.value()) {
+      if (row.timestamp() <= asOf.value() && !row.isExpiredAt(asOf.value())) {
         key = Layout.saltedKey(rows.key());
         return row.image();
       }

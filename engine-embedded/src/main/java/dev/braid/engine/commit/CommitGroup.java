@@ -1,26 +1,31 @@
 package dev.braid.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.braid.core.Operation;
+import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.engine.catalog.Rework;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.BlockWriter;
 import dev.braid.engine.changelog.ChangeLog;
 import dev.braid.engine.changelog.ChangeLogs;
 import dev.braid.engine.changelog.Head;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.partition.Region;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.storage.Family;
-import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Step;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.NavigableMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,169 +33,157 @@ import org.jspecify.annotations.Nullable;
  * fail alone.
  */
 final class CommitGroup {
-  private static final int LOOKUP_ROWS = 256;
+  final ChangeLogs logs;
+  final RecentDeletes deletes;
+  final Expiries expiries;
+  final Step step;
+  final ByteSink block;
+  final ByteSink row = new ByteSink(512);
+
+  /** What the commits so far have written, by stored key, with null for a delete. */
+  final Map<Key, byte @Nullable []> written = new HashMap<>();
+
+  final Map<ChangeLog, Head> heads = new HashMap<>();
 
   private final Store store;
-  private final ChangeLogs logs;
-  private final RecentDeletes deletes;
-  private final Step step;
-  private final ByteSink block;
-  private final ByteSink row = new ByteSink(512);
   private final BitSet changed = new BitSet();
 
-  /** What the transactions so far have written, by stored key, with null for a delete. */
-  private final Map<Key, byte @Nullable []> written = new HashMap<>();
-
-  private final Map<ChangeLog, Head> heads = new HashMap<>();
-
-  CommitGroup(Store store, ChangeLogs logs, RecentDeletes deletes, Step step, ByteSink block) {
+  CommitGroup(
+      Store store,
+      ChangeLogs logs,
+      RecentDeletes deletes,
+      Expiries expiries,
+      Step step,
+      ByteSink block) {
     this.store = store;
     this.logs = logs;
     this.deletes = deletes;
+    this.expiries = expiries;
     this.step = step;
     this.block = block;
   }
 
-  /** Adds a transaction, or throws and leaves the group as it was. */
+  /** The rows with some stored keys, as the commits so far have left them. */
+  List<byte @Nullable []> lookUp(List<byte[]> keys) {
+    List<byte @Nullable []> stored = store.getAll(Family.ROWS, keys);
+    for (int i = 0; !written.isEmpty() && i < keys.size(); i++) {
+      stored.set(i, written.getOrDefault(new Key(keys.get(i)), stored.get(i)));
+    }
+    return stored;
+  }
+
+  /**
+   * Adds a transaction, or throws and adds nothing of it. The expired rows that it writes over are
+   * removed first, in a commit of their own.
+   */
   void add(Transaction transaction, boolean last) {
-    Commit commit = new Commit(last);
-    step.batch()
-        .allOrNothing(
-            () ->
-                transaction.work().stream()
-                    .filter(work -> !work.writes.isEmpty())
-                    .forEach(commit::stage));
+    Map<Table, NavigableMap<Key, Write>> writes = new LinkedHashMap<>();
+    for (TableWork work : transaction.work()) {
+      if (!work.writes.isEmpty()) {
+        writes.put(step.catalog().current(work.table), work.writes);
+      }
+    }
+    if (Iterables.any(writes.keySet(), Table::hasExpiries)) {
+      commit(
+          false,
+          commit ->
+              Maps.filterKeys(writes, Table::hasExpiries)
+                  .forEach((table, rows) -> expire(commit, table, rows.keySet())));
+    }
+    commit(
+        last,
+        commit ->
+            writes.forEach(
+                (table, rows) ->
+                    commit.edit(
+                        table,
+                        rows.entrySet(),
+                        Map.Entry::getKey,
+                        (entry, at) -> write(commit, table, entry.getValue(), at))));
+  }
+
+  /** Removes those of some rows, given in key order, that have expired. */
+  void expire(Table table, Collection<Key> keys) {
+    commit(false, commit -> expire(commit, step.catalog().current(table), keys));
+  }
+
+  /** Takes some rows, given in key order, through their table's {@link Rework}. */
+  void rework(Table known, Collection<Key> keys) {
+    Table table = step.catalog().current(known);
+    if (table.hasExpiries()) {
+      expire(table, keys);
+    }
+    commit(true, commit -> commit.edit(table, keys, key -> key, (key, at) -> rework(table, at)));
+  }
+
+  private void commit(boolean last, Consumer<Commit> body) {
+    Commit commit = new Commit(this, last);
+    step.batch().allOrNothing(() -> body.accept(commit));
     commit.accept();
   }
 
-  /** One transaction's share, kept apart until it is known to succeed. */
-  private final class Commit {
-    private final boolean last;
-    private final long timestamp = step.nextTimestamp();
-    private final Map<Key, byte @Nullable []> rows = new HashMap<>();
-    private final Map<ChangeLog, Head> newHeads = new HashMap<>();
-    private final Map<Region, long[]> growth = new HashMap<>();
-    private final LongStream.Builder deleted = LongStream.builder();
-    private final List<Table> tables = new ArrayList<>();
-    private long lsn = step.lsn();
+  private void expire(Commit commit, Table table, Collection<Key> keys) {
+    long now = step.expiryTime(commit.timestamp);
+    commit.edit(
+        table,
+        keys,
+        key -> key,
+        (key, at) -> {
+          if (at.before != null && at.before.isExpiredAt(now)) {
+            at.remove(Operation.TTL_DELETE);
+          }
+        });
+  }
 
-    Commit(boolean last) {
-      this.last = last;
+  private void write(Commit commit, Table table, Write write, Commit.Row at) {
+    if (write.readAt() != Reads.NEVER && at.lastChange() > write.readAt()) {
+      throw ErrorCode.CONFLICT.exception(
+          "A row of "
+              + table.name()
+              + " was changed by another commit, or expired, after this transaction read it, so nothing was committed. Run the transaction again.");
     }
-
-    void stage(TableWork work) {
-      Table table = step.catalog().current(work.table);
-      tables.add(table);
-      ChangeLog log = logs.find(table);
-      BlockWriter events =
-          log == null
-              ? null
-              : new BlockWriter(
-                  table, heads.getOrDefault(log, log.head()), timestamp, lsn, step.batch(), block);
-      for (List<Map.Entry<Key, Write>> chunk :
-          Iterables.partition(work.writes.entrySet(), Math.min(LOOKUP_ROWS, work.writes.size()))) {
-        List<byte[]> keys = new ArrayList<>(chunk.size());
-        chunk.forEach(
-            entry -> keys.add(Layout.row(table.id(), table.keys().salted(entry.getKey().bytes))));
-        List<byte @Nullable []> stored = store.getAll(Family.ROWS, keys);
-        for (int i = 0; i < keys.size(); i++) {
-          byte[] key = keys.get(i);
-          stage(
-              table,
-              key,
-              written.isEmpty() ? stored.get(i) : written.getOrDefault(new Key(key), stored.get(i)),
-              chunk.get(i).getValue(),
-              events);
-        }
-      }
-      if (log != null && events != null) {
-        Head head = events.finish();
-        if (head.lsn() > lsn) {
-          lsn = head.lsn();
-          newHeads.put(log, head);
-        }
-      }
+    Image after = write.applyTo(at.before, table);
+    if (after == null) {
+      at.remove(Operation.DELETE);
+      return;
     }
-
-    private void stage(
-        Table table,
-        byte[] key,
-        byte @Nullable [] stored,
-        Write write,
-        @Nullable BlockWriter events) {
-      StoredRow before = stored == null ? null : StoredRow.decode(stored, table.history());
-      if (write.readAt() != Reads.NEVER
-          && (before == null ? deletes.last(key) : before.timestamp()) > write.readAt()) {
-        throw ErrorCode.CONFLICT.exception(
-            "A row of "
-                + table.name()
-                + " was changed by another commit after this transaction read it, so nothing was committed. Run the transaction again.");
-      }
-      Image after = write.applyTo(before, table);
-      if (before == null && after == null) {
-        return;
-      }
-      byte[] value = put(table, key, after);
-      if (!last) {
-        rows.put(new Key(key), value);
-      }
-      Region region = table.regions().holding(Layout.saltedKey(key));
-      growth.computeIfAbsent(region, unused -> new long[1])[0] +=
-          size(key, value) - size(key, stored);
-      if (events != null) {
-        markChanged(table, before, write, after);
-        events.add(region, before, after, changed);
-      }
+    changed.clear();
+    if (at.isCaptured()) {
+      markChanged(table, at.before, write, after);
     }
-
-    private byte @Nullable [] put(Table table, byte[] key, @Nullable Image after) {
-      if (after == null) {
-        step.batch().delete(Family.ROWS, key);
-        deleted.add(RecentDeletes.fingerprint(key));
-        return null;
-      }
-      table.rows().check(after);
-      row.truncate(0);
-      new StoredRow(timestamp, after).writeTo(row);
-      byte[] value = row.toArray();
-      step.batch().put(Family.ROWS, key, value);
-      return value;
+    Rework rework = table.rework();
+    if (rework != null) {
+      after = rework.apply(after, commit.timestamp, changed);
     }
-
-    void accept() {
-      written.putAll(rows);
-      heads.putAll(newHeads);
-      step.lsn(lsn);
-      tables.forEach(step::touch);
-      // The rest of the group must see these. If the write fails, they can only cause a needless
-      // conflict.
-      deleted.build().forEach(fingerprint -> deletes.add(fingerprint, timestamp));
-      step.whenDurable(
-          () -> {
-            newHeads.forEach(ChangeLog::head);
-            growth.forEach((region, bytes) -> region.grow(bytes[0]));
-          });
-    }
+    at.put(after, at.expiry(after, commit.timestamp), Origin.WRITE, changed);
   }
 
   /**
    * A write changes what it sets. One that starts the row afresh also sets defaults, and clears the
    * rest.
    */
-  private void markChanged(
-      Table table, @Nullable StoredRow before, Write write, @Nullable Image after) {
-    changed.clear();
-    Image patch = write.patch();
-    if (patch == null || after == null) {
-      return;
-    }
-    (before == null || write.replaces() ? after : patch.in(table.schema())).markPresent(changed);
+  private void markChanged(Table table, @Nullable StoredRow before, Write write, Image after) {
+    (before == null || write.replaces() ? after : requireNonNull(write.patch()).in(table.schema()))
+        .markPresent(changed);
     if (before != null && write.replaces()) {
       before.image().in(table.schema()).markPresent(changed);
     }
   }
 
-  private static long size(byte[] key, byte @Nullable [] value) {
-    return value == null ? 0 : (long) key.length + value.length;
+  /** A backfill does not lengthen a row's life. */
+  private void rework(Table table, Commit.Row at) {
+    StoredRow before = at.before;
+    Rework rework = requireNonNull(table.rework());
+    if (before == null) {
+      return;
+    }
+    Image image = before.image().in(table.schema());
+    changed.clear();
+    Image after = rework.apply(image, before.timestamp(), changed);
+    if (rework instanceof Rework.Restamp) {
+      at.restamp(at.expiry(image, before.timestamp()));
+    } else if (!changed.isEmpty()) {
+      at.put(after, before.expiry(), Origin.BACKFILL, changed);
+    }
   }
 }

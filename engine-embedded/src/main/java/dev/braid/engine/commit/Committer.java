@@ -46,6 +46,7 @@ public final class Committer {
   private final Store store;
   private final Timeline timeline;
   private final ChangeLogs logs;
+  private final Expiries expiries;
   private final ReentrantLock lock = new ReentrantLock();
   private final Deque<Turn> queue = new ArrayDeque<>();
   private volatile @Nullable Thread exclusive;
@@ -54,8 +55,9 @@ public final class Committer {
   private final RecentDeletes deletes = new RecentDeletes();
   private final ByteSink block = new ByteSink(4096);
 
-  public Committer(Store store, Timeline timeline, ChangeLogs logs) {
+  public Committer(Store store, Timeline timeline, ChangeLogs logs, Expiries expiries) {
     this.store = store;
+    this.expiries = expiries;
     this.timeline = timeline;
     this.logs = logs;
   }
@@ -75,7 +77,7 @@ public final class Committer {
       if (!ErrorCode.CONFLICT.matches(e)) {
         throw e;
       }
-      return exclusively(() -> attempt(statement));
+      return exclusively(() -> timeline.standingStill(() -> attempt(statement)));
     }
   }
 
@@ -119,6 +121,11 @@ public final class Committer {
           work.run();
           return true;
         });
+  }
+
+  /** Makes commits of the database's own, in their turn. */
+  void commit(Consumer<CommitGroup> body) {
+    write(step -> body.accept(groupIn(step)));
   }
 
   void commit(Transaction transaction) {
@@ -187,7 +194,7 @@ public final class Committer {
     try {
       timeline.write(
           step -> {
-            CommitGroup group = new CommitGroup(store, logs, deletes, step, block);
+            CommitGroup group = groupIn(step);
             for (Turn turn : turns) {
               try {
                 group.add(requireNonNull(turn.transaction), turn.equals(Iterables.getLast(turns)));
@@ -199,5 +206,9 @@ public final class Committer {
     } catch (RuntimeException | Error e) {
       turns.forEach(turn -> turn.failure = e);
     }
+  }
+
+  private CommitGroup groupIn(Step step) {
+    return new CommitGroup(store, logs, deletes, expiries, step, block);
   }
 }

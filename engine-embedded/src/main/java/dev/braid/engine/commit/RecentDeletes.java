@@ -24,7 +24,7 @@ final class RecentDeletes {
     byFingerprint.put(fingerprint, timestamp);
     if (byFingerprint.size() > CAPACITY) {
       Iterator<Long> oldest = byFingerprint.values().iterator();
-      forgotten = oldest.next();
+      forgotten = Math.max(forgotten, oldest.next());
       oldest.remove();
     }
   }

@@ -49,7 +49,7 @@ public final class RowScan implements AutoCloseable {
     List<Range<Key>> wanted =
         keys.stream().filter(one -> !one.isEmpty()).map(RowScan::rangeOf).toList();
     ranges = (reverse ? Lists.reverse(wanted) : wanted).iterator();
-    readAt = timeline.committed();
+    readAt = timeline.readPoint(shown);
     view = store.view();
     try {
       current = timeline.catalog().current(shown);

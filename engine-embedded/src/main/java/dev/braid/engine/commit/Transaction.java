@@ -8,7 +8,6 @@ import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Limit;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
-import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
@@ -76,12 +75,11 @@ public final class Transaction {
   /** The row with a key, with every write of this transaction so far. */
   public @Nullable TableRow get(Table table, byte[] key) {
     TableWork work = workOn(table);
-    long readAt = timeline.committed();
+    long readAt = timeline.readPoint(table);
     byte[] stored = stored(table, key);
     Key read = new Key(key);
-    TableRow row =
-        Write.visible(
-            key, stored, work.writes.get(read), readAt, timeline.catalog().current(table), table);
+    Table current = timeline.catalog().current(table);
+    TableRow row = Write.visible(key, stored, work.writes.get(read), readAt, current, table);
     work.reads.add(read, row == null ? readAt : Math.max(readAt, row.timestamp().value()));
     return row;
   }
@@ -139,14 +137,12 @@ public final class Transaction {
 
   /** The commit checks again, but a missing value should fail the statement that left it out. */
   private void checkEarly(Table table, Key key, Write write) {
+    long readAt = timeline.readPoint(table);
     byte[] stored = stored(table, key.bytes);
     Table current = timeline.catalog().current(table);
     current
         .rows()
-        .check(
-            requireNonNull(
-                write.applyTo(
-                    stored == null ? null : StoredRow.decode(stored, current.history()), current)));
+        .check(requireNonNull(write.applyTo(Write.live(stored, current, readAt), current)));
   }
 
   private void set(TableWork work, Key key, @Nullable Write write) {

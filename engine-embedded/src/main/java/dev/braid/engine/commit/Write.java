@@ -49,7 +49,7 @@ record Write(
       long readAt,
       Table current,
       Table shown) {
-    StoredRow row = stored == null ? null : StoredRow.decode(stored, current.history());
+    StoredRow row = live(stored, current, readAt);
     if (write == null) {
       return row == null
           ? null
@@ -57,5 +57,11 @@ record Write(
     }
     Image image = write.applyTo(row, current);
     return image == null ? null : new TableRow(key, readAt, image.in(shown.schema()));
+  }
+
+  /** A stored row, or null if there is none or it has expired. */
+  static @Nullable StoredRow live(byte @Nullable [] stored, Table table, long readAt) {
+    StoredRow row = stored == null ? null : StoredRow.decode(stored, table.history());
+    return row == null || row.isExpiredAt(readAt) ? null : row;
   }
 }

@@ -4,6 +4,7 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.Hold;
 import dev.braid.engine.commit.Transaction;
@@ -126,9 +127,11 @@ public final class Database implements AutoCloseable {
     engine().partitioner.merge(table, first, second);
   }
 
-  /** Applies retention now. */
-  public void compact(TableName table) {
-    engine().retention.apply(catalog().table(table), true);
+  /** Removes expired rows and applies retention now. */
+  public void compact(TableName name) {
+    Table table = catalog().table(name);
+    engine.rows.expire(table);
+    engine.retention.apply(table, true);
   }
 
   private Engine engine() {

@@ -15,13 +15,12 @@ import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Family;
-import dev.braid.engine.storage.Layout;
-import dev.braid.engine.storage.View;
 import dev.braid.engine.timeline.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
@@ -63,16 +62,26 @@ public final class Definitions {
           CatalogRecords.delete(table, step.batch());
           step.remove(table);
           step.whenDurable(
-              () -> engine.housekeeper.reclaimLater(table, Family.ROWS, Family.LOG, Family.INDEX));
+              () -> {
+                engine.alterations.forget(table);
+                engine.housekeeper.reclaimLater(
+                    table, Family.ROWS, Family.LOG, Family.INDEX, Family.EXPIRY);
+              });
           return true;
         });
   }
 
-  @CanIgnoreReturnValue
-  public boolean addColumns(TableName name, List<ColumnDefinition> columns, boolean ifNotExists) {
-    return define(
-        step -> {
-          Table table = step.catalog().table(name);
+  /** Returns once the rows have their values. If it throws, the columns are gone again. */
+  public void addColumns(TableName name, List<ColumnDefinition> columns, boolean ifNotExists) {
+    if (columns.stream().anyMatch(column -> column.keyPosition() >= 0)) {
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "The primary key of "
+              + name
+              + " cannot be given another column. Copy the rows to a new table.");
+    }
+    alter(
+        name,
+        (table, now) -> {
           List<ColumnDefinition> added =
               columns.stream()
                   .filter(
@@ -80,68 +89,45 @@ public final class Definitions {
                           !ifNotExists
                               || table.schema().columns().stream().noneMatch(column::names))
                   .toList();
-          added.forEach(column -> requireAddable(table, column));
-          return !added.isEmpty() && save(table.withColumns(List.of(), added, now(step)), step);
+          return added.isEmpty() ? table : table.withColumns(List.of(), added, now);
         });
-  }
-
-  private void requireAddable(Table table, ColumnDefinition column) {
-    if (column.keyPosition() >= 0) {
-      throw ErrorCode.NOT_SUPPORTED.exception(
-          "The primary key of "
-              + table.name()
-              + " cannot be given another column. Copy the rows to a new table.");
-    }
-    if ((column.defaultValue() != null || column.notNull()) && hasRows(table)) {
-      throw ErrorCode.NOT_SUPPORTED.exception(
-          "A column with a DEFAULT or NOT NULL cannot be added to "
-              + table.name()
-              + ", which has rows. Add "
-              + column.name()
-              + " without it, and fill it with UPDATE.");
-    }
-  }
-
-  private boolean hasRows(Table table) {
-    try (View view = engine.store.view()) {
-      return view.entries(Family.ROWS, Layout.table(table.id()), Layout.table(table.id() + 1))
-          .first();
-    }
   }
 
   /** Drops columns that the caller found in the table's schema. */
   public void dropColumns(TableName name, List<Column> columns) {
-    define(
-        step -> {
-          Table table = step.catalog().table(name);
-          for (Column column : columns) {
-            if (!table.schema().columns().contains(column)) {
-              throw ErrorCode.COLUMN_UNDEFINED.exception(
-                  "The table "
-                      + name
-                      + " has no column "
-                      + column.label()
-                      + " any more. Leave it out.");
-            }
-            if (column.isKey()) {
-              throw ErrorCode.KEY_COLUMN_FIXED.exception(
-                  column.label()
-                      + " is in the primary key of "
-                      + name
-                      + ", and cannot be dropped. Copy the rows to a new table.");
-            }
-          }
-          return !columns.isEmpty() && save(table.withColumns(columns, List.of(), now(step)), step);
+    alter(
+        name,
+        (table, now) -> {
+          columns.forEach(column -> requireDroppable(table, column));
+          return columns.isEmpty() ? table : table.withColumns(columns, List.of(), now);
         });
   }
 
+  private static void requireDroppable(Table table, Column column) {
+    if (!table.schema().columns().contains(column)) {
+      throw ErrorCode.COLUMN_UNDEFINED.exception(
+          "The table "
+              + table.name()
+              + " has no column "
+              + column.label()
+              + " any more. Leave it out.");
+    }
+    if (column.isKey()) {
+      throw ErrorCode.KEY_COLUMN_FIXED.exception(
+          column.label()
+              + " is in the primary key of "
+              + table.name()
+              + ", and cannot be dropped. Copy the rows to a new table.");
+    }
+  }
+
+  /** With a new TTL, it returns once every row follows it. */
   public void setProperties(TableName name, Map<String, String> properties) {
-    define(
-        step -> {
-          // A new timestamp is what sends the housekeeper to look at partition sizes.
-          step.nextTimestamp();
-          return save(step.catalog().table(name).withProperties(properties), step);
-        });
+    alter(name, (table, now) -> table.withProperties(properties));
+  }
+
+  private void alter(TableName name, BiFunction<Table, Hlc, Table> change) {
+    engine.alterations.alter(engine.timeline.catalog().table(name), change);
   }
 
   @CanIgnoreReturnValue
@@ -218,8 +204,7 @@ public final class Definitions {
   }
 
   private static boolean save(Table table, Step step) {
-    CatalogRecords.save(table, step.batch());
-    step.put(table);
+    step.save(table);
     return true;
   }
 

@@ -1,7 +1,10 @@
 package dev.braid.engine.database;
 
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeLogs;
 import dev.braid.engine.commit.Committer;
+import dev.braid.engine.commit.Expiries;
+import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Timeline;
@@ -22,16 +25,26 @@ final class Engine {
   final Committer committer;
   final Partitioner partitioner;
   final Retention retention;
+  final RowUpkeep rows;
+  final Alterations alterations;
   final Housekeeper housekeeper;
 
   private Engine(Store store, Clock clock) {
     this.store = store;
     timeline = new Timeline(store, clock);
     logs = new ChangeLogs(store, timeline.catalog());
-    committer = new Committer(store, timeline, logs);
+    Expiries expiries = new Expiries(timeline.catalog());
+    committer = new Committer(store, timeline, logs, expiries);
+    rows = new RowUpkeep(store, timeline, committer, expiries);
+    alterations = new Alterations(timeline, committer, rows);
     partitioner = new Partitioner(store, timeline, committer);
     retention = new Retention(store, timeline, committer, logs);
-    housekeeper = new Housekeeper(store, timeline, partitioner, retention);
+    housekeeper = new Housekeeper(store, timeline, partitioner, retention, rows, expiries);
+    for (Table table : timeline.catalog().tables()) {
+      if (table.rework() != null) {
+        housekeeper.later(() -> alterations.recover(table));
+      }
+    }
   }
 
   static Engine start(Location location, Clock clock) {

@@ -74,10 +74,11 @@ public final class Functions {
         && !(call.name().equals("COALESCE") && arguments.size() > arity)) {
       throw ErrorCode.FUNCTION_UNDEFINED.at(at, call.name() + " takes " + arity + " argument(s).");
     }
+    DataType clock = clockType(call);
+    if (clock != null) {
+      return new Scalar(clock, new Constant(clock.coerce(binder.inputs().now())));
+    }
     return switch (call.name()) {
-      case "NOW", "CURRENT_DATE" -> now(binder, Typing.DATE);
-      case "CURRENT_TIME" -> now(binder, Typing.TIME);
-      case "CURRENT_TIMESTAMP" -> now(binder, Typing.TIMESTAMP);
       case "RESOLVED_TIMESTAMP" -> Scalar.constant(binder.inputs().resolved().value(), at);
       case "COALESCE" -> coalesce(binder.alike(arguments, at));
       case "NULLIF" ->
@@ -91,8 +92,17 @@ public final class Functions {
     };
   }
 
-  private static Scalar now(Binder binder, DataType type) {
-    return new Scalar(type, new Constant(type.coerce(binder.inputs().now())));
+  /** The type in which an expression gives the time now, or null if it is no such call. */
+  public static @Nullable DataType clockType(Expr expression) {
+    if (!(expression instanceof Expr.Call call && call.arguments().isEmpty())) {
+      return null;
+    }
+    return switch (call.name()) {
+      case "NOW", "CURRENT_DATE" -> Typing.DATE;
+      case "CURRENT_TIME" -> Typing.TIME;
+      case "CURRENT_TIMESTAMP" -> Typing.TIMESTAMP;
+      default -> null;
+    };
   }
 
   private static Scalar operator(Expr left, String operator, Expr right, Binder binder) {

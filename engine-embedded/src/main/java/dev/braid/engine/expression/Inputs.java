@@ -4,8 +4,8 @@ import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.syntax.Expr;
-import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run of a statement takes from outside. Each time is read once, when first needed. */
 public final class Inputs {
-  private final Clock clock;
+  private final InstantSource clock;
   private final Supplier<Hlc> resolver;
   private final @Nullable DataType[] parameterTypes;
   private @Nullable Object[] parameters;
@@ -21,11 +21,22 @@ public final class Inputs {
   private @Nullable Hlc resolved;
 
   /** The parameters start as NULLs, which is enough to describe a statement. */
-  public Inputs(int parameterCount, Clock clock, Supplier<Hlc> resolver) {
+  public Inputs(int parameterCount, InstantSource clock, Supplier<Hlc> resolver) {
     this.clock = clock;
     this.resolver = resolver;
     this.parameterTypes = new DataType[parameterCount];
     this.parameters = new Object[parameterCount];
+  }
+
+  /** For an expression that is stored, and must mean the same whenever it is computed. */
+  public static Inputs none() {
+    return new Inputs(0, Inputs::noTime, Inputs::noTime);
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
+  private static <T> T noTime() {
+    throw ErrorCode.NOT_SUPPORTED.exception(
+        "The time at which a statement runs is not supported in a definition, which outlasts it.");
   }
 
   public void parameters(@Nullable Object[] values) {

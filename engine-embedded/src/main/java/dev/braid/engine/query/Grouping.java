@@ -12,6 +12,7 @@ import dev.braid.engine.expression.Names;
 import dev.braid.engine.expression.Scalar;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Values;
+import dev.braid.engine.names.RowNames;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
 import java.util.ArrayList;

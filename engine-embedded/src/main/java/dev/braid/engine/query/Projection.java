@@ -1,7 +1,7 @@
 package dev.braid.engine.query;
 
-import dev.braid.engine.access.Field;
 import dev.braid.engine.expression.Scalar;
+import dev.braid.engine.names.Field;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
 import org.jspecify.annotations.Nullable;

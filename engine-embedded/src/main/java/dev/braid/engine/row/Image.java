@@ -8,6 +8,7 @@ import dev.braid.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A row's {@link Cells} in one version of its schema. Nothing here decodes a value. Immutable. */
@@ -92,6 +93,32 @@ public final class Image {
       }
     }
     return true;
+  }
+
+  /** This row with a cell set to a coerced value. */
+  public Image with(int column, @Nullable Object value) {
+    return replacing(column, out -> Cells.write(schema.columns().get(column).type(), value, out));
+  }
+
+  /** This row with a cell absent. */
+  public Image without(int column) {
+    return replacing(column, out -> out.put(Cells.ABSENT));
+  }
+
+  private Image replacing(int column, Consumer<ByteSink> cell) {
+    int[] cells = offsets();
+    ByteSink out = new ByteSink(length() + 16);
+    out.put(bytes, start, cells[column] - start);
+    cell.accept(out);
+    out.put(bytes, cells[column + 1], end - cells[column + 1]);
+    return new Image(schema, out.array(), 0, out.size());
+  }
+
+  /** The places of the cells that are not absent. */
+  public BitSet present() {
+    BitSet present = new BitSet();
+    markPresent(present);
+    return present;
   }
 
   /** Sets the bit of each cell that is not absent. */

@@ -2,7 +2,6 @@ package dev.braid.engine.session;
 
 import com.google.common.collect.Lists;
 import dev.braid.core.type.DataType;
-import dev.braid.engine.access.Field;
 import dev.braid.engine.access.Tuples;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -10,6 +9,7 @@ import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Inputs;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.Field;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.query.Projection;
 import dev.braid.engine.query.Query;

@@ -3,7 +3,6 @@ package dev.braid.engine.session;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.access.CdcSource;
-import dev.braid.engine.access.Field;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
@@ -54,7 +53,7 @@ final class Relations {
               Object value = table.defaultValue(column);
               return new Attribute(
                   column,
-                  Field.of(column, table).nullable(),
+                  table.field(column).nullable(),
                   value == null ? null : ExprText.literal(value));
             })
         .toList();

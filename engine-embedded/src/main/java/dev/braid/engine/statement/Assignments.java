@@ -1,9 +1,9 @@
 package dev.braid.engine.statement;
 
 import com.google.common.collect.Lists;
-import dev.braid.engine.access.Heading;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Inputs;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import java.util.LinkedHashSet;

@@ -1,16 +1,22 @@
 package dev.braid.engine.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
-import dev.braid.engine.access.Heading;
+import dev.braid.engine.access.TableSource;
 import dev.braid.engine.catalog.ColumnDefinition;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
 import dev.braid.engine.expression.Conversions;
+import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Names;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.query.Context;
+import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
 import dev.braid.engine.syntax.Spelling;
@@ -27,23 +33,35 @@ final class ColumnSpecs {
   private final String defaultFamily;
   private final List<Stmt.KeyPart> key;
   private final Context context;
+  private final @Nullable TableSource table;
 
-  private ColumnSpecs(Map<String, String> properties, List<Stmt.KeyPart> key, Context context) {
+  private ColumnSpecs(
+      Map<String, String> properties,
+      List<Stmt.KeyPart> key,
+      @Nullable TableSource table,
+      Context context) {
     this.defaultFamily = Heading.defaultFamily(properties);
     this.key = key;
+    this.table = table;
     this.context = context;
   }
 
-  static List<ColumnDefinition> definitions(
-      List<Stmt.ColumnSpec> specs,
-      List<Stmt.KeyPart> key,
-      Map<String, String> properties,
-      Context context) {
-    ColumnSpecs reader = new ColumnSpecs(properties, key, context);
+  static List<ColumnDefinition> ofNewTable(
+      Stmt.CreateTable create, Map<String, String> properties, Context context) {
+    return new ColumnSpecs(properties, create.key(), null, context).definitions(create.columns());
+  }
+
+  static List<ColumnDefinition> added(Stmt.AddColumns add, Context context) {
+    TableSource table = context.table(add.table());
+    return new ColumnSpecs(table.table().properties().all(), List.of(), table, context)
+        .definitions(add.columns());
+  }
+
+  private List<ColumnDefinition> definitions(List<Stmt.ColumnSpec> specs) {
     List<ColumnDefinition> columns = new ArrayList<>();
     Set<List<String>> names = new HashSet<>();
     for (Stmt.ColumnSpec spec : specs) {
-      ColumnDefinition column = reader.definition(spec);
+      ColumnDefinition column = definition(spec);
       if (!names.add(List.of(column.family(), column.name()))) {
         throw ErrorCode.DUPLICATE_COLUMN.at(
             spec.name().at(), "Column " + spec.name() + " is defined twice.");
@@ -76,7 +94,22 @@ final class ColumnSpecs {
         place,
         place >= 0 && key.get(place).descending(),
         spec.notNull(),
-        spec.defaultValue() == null ? null : defaultValue(spec.defaultValue(), spec.type()));
+        spec.defaultValue() == null ? null : defaultValue(spec.defaultValue(), spec.type()),
+        spec.using() == null ? null : formula(spec.using(), spec.type(), requireNonNull(table)));
+  }
+
+  private ColumnDefinition.Formula formula(Expr using, DataType type, TableSource source) {
+    Evaluator value =
+        context.rows(source.heading(), ErrorCode.MISPLACED_AGGREGATE).bind(using, type).evaluator();
+    Table known = source.table();
+    return (row, written) ->
+        Conversions.convert(
+            value.evaluate(
+                source.tuple(
+                    new TableRow(
+                        known.keys().encode(row.keyValues()), written, row.in(known.schema())))),
+            type,
+            using.at());
   }
 
   /** Phoenix cannot tell where a VARBINARY ends, nor an array inside a key. */

@@ -4,7 +4,6 @@ import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
-import dev.braid.engine.access.Heading;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
@@ -13,6 +12,7 @@ import dev.braid.engine.database.Definitions;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Conversions;
 import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
@@ -71,10 +71,7 @@ public final class Definition {
   private void alter(Stmt.Ddl statement, Table table) {
     Definitions definitions = database.definitions();
     if (statement instanceof Stmt.AddColumns add) {
-      definitions.addColumns(
-          name,
-          ColumnSpecs.definitions(add.columns(), List.of(), table.properties().all(), context),
-          add.ifNotExists());
+      definitions.addColumns(name, ColumnSpecs.added(add, context), add.ifNotExists());
     } else if (statement instanceof Stmt.DropColumns drop) {
       dropColumns(drop, table);
     } else if (statement instanceof Stmt.SetProperties set) {
@@ -105,10 +102,7 @@ public final class Definition {
       splits.add(key(List.of(point)));
     }
     return new TableDefinition(
-        name,
-        ColumnSpecs.definitions(create.columns(), create.key(), properties, context),
-        properties,
-        splits);
+        name, ColumnSpecs.ofNewTable(create, properties, context), properties, splits);
   }
 
   private void dropColumns(Stmt.DropColumns drop, Table table) {

@@ -1,8 +1,8 @@
 package dev.braid.engine.statement;
 
-import dev.braid.engine.access.Heading;
 import dev.braid.engine.catalog.TableProperties;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.names.Heading;
 import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import java.util.List;
@@ -45,6 +45,7 @@ final class Settings {
             Heading.DEFAULT_FAMILY,
             TableProperties.SALT_BUCKETS,
             TableProperties.SPLIT_BYTES,
+            TableProperties.TTL,
             TableProperties.LOOKBACK)) {
       FORMS.put(name, ANYTHING);
     }
@@ -76,6 +77,7 @@ final class Settings {
   static Map<String, String> ofCdc(List<Stmt.Setting> settings) {
     String misplaced = " is not supported on a CDC object. Set it on the table.";
     refuse(settings, TableProperties.LOOKBACK, ErrorCode.NOT_SUPPORTED, misplaced);
+    refuse(settings, TableProperties.TTL, ErrorCode.NOT_SUPPORTED, misplaced);
     return ofNewTable(settings);
   }
 
@@ -91,11 +93,7 @@ final class Settings {
   private static String value(Stmt.Setting setting) {
     String name = setting.name().toUpperCase(Locale.ROOT);
     String form = name.startsWith("HBASE.") ? ANYTHING : FORMS.get(name);
-    if (name.endsWith("TTL")) {
-      throw ErrorCode.NOT_SUPPORTED.at(
-          setting.at(),
-          name + " is not supported: rows never expire. Remove the property, and DELETE old rows.");
-    } else if (form == null) {
+    if (form == null) {
       throw ErrorCode.NOT_SUPPORTED.at(
           setting.at(),
           "The property "

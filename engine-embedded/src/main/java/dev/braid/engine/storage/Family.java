@@ -5,5 +5,6 @@ public enum Family {
   META,
   ROWS,
   LOG,
-  INDEX
+  INDEX,
+  EXPIRY
 }

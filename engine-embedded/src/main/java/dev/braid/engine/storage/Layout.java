@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * ROWS   table, salted key                   a row
  * LOG    table, timestamp, lsn               a block of events, named for its last
  * INDEX  table, partition, timestamp, lsn    that block has events of that partition
+ * EXPIRY table, timestamp, key               the size of a row that expires then
  * </pre>
  */
 public final class Layout {
@@ -96,6 +97,18 @@ public final class Layout {
 
   public static int indexedPartition(byte[] indexKey) {
     return ByteBuffer.wrap(indexKey).getInt(PREFIX);
+  }
+
+  public static byte[] expiry(int table, long timestamp, byte[] key) {
+    return start(table, Long.BYTES + key.length).putLong(timestamp).put(key).array();
+  }
+
+  public static long expiry(byte[] expiryKey) {
+    return ByteBuffer.wrap(expiryKey).getLong(PREFIX);
+  }
+
+  public static byte[] expiringKey(byte[] expiryKey) {
+    return Arrays.copyOfRange(expiryKey, PREFIX + Long.BYTES, expiryKey.length);
   }
 
   private static ByteBuffer start(int table, int rest) {

@@ -76,6 +76,9 @@ final class Tuning implements AutoCloseable {
         new ColumnFamilyDescriptor("log".getBytes(UTF_8), log),
         new ColumnFamilyDescriptor(
             "index".getBytes(UTF_8),
+            family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
+        new ColumnFamilyDescriptor(
+            "expiry".getBytes(UTF_8),
             family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))));
   }
 

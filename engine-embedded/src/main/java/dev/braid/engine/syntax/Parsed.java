@@ -1,7 +1,9 @@
 package dev.braid.engine.syntax;
 
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
+import dev.braid.engine.grammar.SqlParser;
 import dev.braid.engine.grammar.SqlParser.RootContext;
 
 /** A statement, and how many parameters it takes. */
@@ -19,5 +21,18 @@ public record Parsed(Stmt statement, int parameterCount) {
     return new Parsed(
         root.EXPLAIN() == null ? statement : new Stmt.Explain(statement),
         expressions.parameterCount());
+  }
+
+  /** Parses an expression that takes no parameters. */
+  public static Expr expression(String sql) {
+    BoundedParser parser = BoundedParser.of(sql, Location.START);
+    SqlParser.ExpressionRootContext root = parser.read(BoundedParser::expressionRoot);
+    ExpressionReader expressions = new ExpressionReader(parser.getTokenStream());
+    Expr expression = expressions.visit(root.expression());
+    if (expressions.parameterCount() > 0) {
+      throw ErrorCode.SYNTAX.exception(
+          "A definition takes no parameters. Write the value in its place.");
+    }
+    return expression;
   }
 }

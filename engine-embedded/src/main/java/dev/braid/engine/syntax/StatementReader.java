@@ -1,5 +1,6 @@
 package dev.braid.engine.syntax;
 
+import com.google.common.collect.Lists;
 import dev.braid.core.Scope;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
@@ -214,7 +215,11 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
               "A table has one primary key. For several columns, write CONSTRAINT PK PRIMARY KEY (A, B).");
         }
       }
-      columns.add(new Stmt.ColumnSpec(name, type, notNull, defaultValue));
+      Expr using =
+          definition.getParent() instanceof SqlParser.AddedColumnContext added
+              ? expressions.optional(added.expression())
+              : null;
+      columns.add(new Stmt.ColumnSpec(name, type, notNull, defaultValue, using));
     }
     return columns;
   }
@@ -248,7 +253,10 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
     SqlParser.AlterationContext change = alter.alteration();
     if (change instanceof SqlParser.AddColumnsContext add) {
       List<Stmt.KeyPart> key = new ArrayList<>();
-      List<Stmt.ColumnSpec> columns = columnSpecs(add.columnDefinition(), key);
+      List<Stmt.ColumnSpec> columns =
+          columnSpecs(
+              Lists.transform(add.addedColumn(), SqlParser.AddedColumnContext::columnDefinition),
+              key);
       if (!key.isEmpty()) {
         throw Diagnosis.notSupported("Adding a column to the primary key is", add.getStart());
       }

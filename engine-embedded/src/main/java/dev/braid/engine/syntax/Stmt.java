@@ -109,8 +109,13 @@ public sealed interface Stmt {
       List<Expr> splits)
       implements Ddl {}
 
-  /** A column's definition. */
-  record ColumnSpec(Reference name, DataType type, boolean notNull, @Nullable Expr defaultValue) {}
+  /** A column's definition. Only one that is added can have USING. */
+  record ColumnSpec(
+      Reference name,
+      DataType type,
+      boolean notNull,
+      @Nullable Expr defaultValue,
+      @Nullable Expr using) {}
 
   /** A column of a primary key. */
   record KeyPart(String column, boolean descending, Location at) {}

@@ -1,6 +1,7 @@
 package dev.braid.engine.timeline;
 
 import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.CatalogRecords;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.Batch;
 import java.util.ArrayList;
@@ -38,6 +39,11 @@ public final class Step {
     return timeline.issue(true);
   }
 
+  /** The timestamp by which a commit judges which rows have expired. */
+  public long expiryTime(long commit) {
+    return timeline.expiryTime(commit);
+  }
+
   /** The catalog as this write has left it so far. */
   public Catalog catalog() {
     return catalog;
@@ -47,6 +53,12 @@ public final class Step {
   public void put(Table table) {
     catalog = catalog.with(table);
     touch(table);
+  }
+
+  /** Stores a table, all but its partitions, and puts it in the catalog. */
+  public void save(Table table) {
+    CatalogRecords.save(table, batch);
+    put(table);
   }
 
   public void remove(Table table) {

@@ -7,6 +7,7 @@ import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
+import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.storage.Batch;
 import dev.braid.engine.storage.Family;
@@ -16,6 +17,7 @@ import java.time.Clock;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +46,11 @@ public final class Timeline {
   private Catalog catalog;
   private long lsn;
   private long issued;
+  private long reached;
   private long resolved;
   private long ceiling;
   private boolean writing;
+  private boolean still;
   private boolean closed;
   private volatile long committed;
 
@@ -85,10 +89,43 @@ public final class Timeline {
     return committed;
   }
 
+  /**
+   * Like {@link #committed}, for a read of a table. A row that is expired at the result is expired
+   * for every later commit too.
+   */
+  public long readPoint(Table table) {
+    return table.hasExpiries() ? now().resolved().value() : committed;
+  }
+
+  /** No commit that starts later has an earlier timestamp, even if the clock jumps back. */
+  public synchronized long present() {
+    reached = Math.max(Math.max(issued, reached), Hlc.startOf(clock.millis()).value());
+    return reached;
+  }
+
+  /** Runs the only writer's work, during which no row expires. */
+  public <T> T standingStill(Supplier<T> work) {
+    synchronized (this) {
+      now();
+      still = true;
+    }
+    try {
+      return work.get();
+    } finally {
+      synchronized (this) {
+        still = false;
+      }
+    }
+  }
+
+  synchronized long expiryTime(long commit) {
+    return still ? resolved : commit;
+  }
+
   public synchronized Moment now() {
     Catalog current = catalog();
-    long target = Math.max(issued, Hlc.startOf(clock.millis()).value());
-    if (!writing && (target <= ceiling || lift())) {
+    long target = present();
+    if (!writing && !still && (target <= ceiling || lift())) {
       issued = Math.min(target, ceiling);
       resolved = issued;
     }
@@ -110,7 +147,8 @@ public final class Timeline {
   }
 
   private synchronized long nextCeiling() {
-    return Math.max(Math.max(ceiling, issued), Hlc.startOf(clock.millis() + LEASE_MILLIS).value());
+    return Math.max(
+        Math.max(ceiling, present()), Hlc.startOf(clock.millis() + LEASE_MILLIS).value());
   }
 
   private static void save(long ceiling, long lsn, Batch batch) {
@@ -127,7 +165,7 @@ public final class Timeline {
     synchronized (this) {
       long least =
           newMillisecond ? Hlc.startOf(new Hlc(issued).epochMilli() + 1).value() : issued + 1;
-      issued = Math.max(least, Hlc.startOf(clock.millis()).value());
+      issued = Math.max(least, present());
       return issued;
     }
   }

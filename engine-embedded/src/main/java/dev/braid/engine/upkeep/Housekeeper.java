@@ -1,9 +1,13 @@
 package dev.braid.engine.upkeep;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Table;
+import dev.braid.engine.commit.Expiries;
+import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
@@ -26,7 +30,14 @@ public final class Housekeeper {
       new ScheduledThreadPoolExecutor(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("braid-upkeep-%d").build());
 
+  static {
+    THREADS.setRemoveOnCancelPolicy(true);
+  }
+
   private final Store store;
+  private final RowUpkeep rows;
+  private final Expiries expiries;
+  private final Alarm nextExpiry;
   private final Timeline timeline;
   private final Partitioner partitioner;
   private final Retention retention;
@@ -34,19 +45,34 @@ public final class Housekeeper {
   private @Nullable Future<?> rounds;
   private volatile boolean stopped;
   private long balancedAt;
-  private boolean failing;
+  private volatile boolean failing;
 
-  public Housekeeper(Store store, Timeline timeline, Partitioner partitioner, Retention retention) {
+  public Housekeeper(
+      Store store,
+      Timeline timeline,
+      Partitioner partitioner,
+      Retention retention,
+      RowUpkeep rows,
+      Expiries expiries) {
     this.store = store;
     this.timeline = timeline;
     this.partitioner = partitioner;
     this.retention = retention;
+    this.rows = rows;
+    this.expiries = expiries;
+    nextExpiry = new Alarm(THREADS, timeline.clock(), () -> attempt(this::expire));
   }
 
   public synchronized void start() {
+    expiries.onEarlier(this::wakeAt);
     rounds =
         THREADS.scheduleWithFixedDelay(
-            this::round, ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+            () -> attempt(this::round), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Does some work in the next round. */
+  public void later(Runnable chore) {
+    chores.add(chore);
   }
 
   /** Gives back, in a later round, the space of what a table had in some families. */
@@ -57,26 +83,44 @@ public final class Housekeeper {
     }
   }
 
+  private void wakeAt(long expiry) {
+    if (expiry != StoredRow.NEVER && !failing) {
+      nextExpiry.set(new Hlc(expiry).epochMilli());
+    }
+  }
+
+  private void expire() {
+    unlessDropped(rows::expire);
+    wakeAt(expiries.next());
+  }
+
+  /** Rounds expire rows too, as an alarm misses a clock that jumps. */
   private void round() {
+    expire();
+    long committed = timeline.committed();
+    boolean written = committed != balancedAt;
+    for (Table table : timeline.catalog().tables()) {
+      unlessDropped(() -> tend(table, written));
+    }
+    if (written) {
+      partitioner.saveSizes();
+      balancedAt = committed;
+    }
+    for (Runnable chore = chores.peek(); chore != null; chore = chores.peek()) {
+      unlessDropped(chore);
+      chores.remove();
+    }
+    failing = false;
+  }
+
+  private void attempt(Runnable work) {
     try {
-      long committed = timeline.committed();
-      boolean written = committed != balancedAt;
-      for (Table table : timeline.catalog().tables()) {
-        tend(table, written);
-      }
-      if (written) {
-        partitioner.saveSizes();
-        balancedAt = committed;
-      }
-      for (Runnable chore = chores.poll(); chore != null; chore = chores.poll()) {
-        chore.run();
-      }
-      failing = false;
+      work.run();
     } catch (RuntimeException | OutOfMemoryError e) {
       if (!stopped && !failing) {
         LOG.log(
             System.Logger.Level.WARNING,
-            "Retention and automatic splits failed, and will be tried again.",
+            "The database's background work failed, and will be tried again.",
             e);
       }
       failing = true;
@@ -84,12 +128,16 @@ public final class Housekeeper {
   }
 
   private void tend(Table table, boolean written) {
+    retention.apply(table, false);
+    boolean more = written;
+    while (more) {
+      more = partitioner.balance(timeline.catalog().current(table));
+    }
+  }
+
+  private static void unlessDropped(Runnable work) {
     try {
-      retention.apply(table, false);
-      boolean more = written;
-      while (more) {
-        more = partitioner.balance(timeline.catalog().current(table));
-      }
+      work.run();
     } catch (EngineException e) {
       if (!ErrorCode.TABLE_UNDEFINED.matches(e)) {
         throw e;
@@ -100,6 +148,7 @@ public final class Housekeeper {
   /** Starts no more rounds. One that is running ends when it finds the database closed. */
   public synchronized void stop() {
     stopped = true;
+    nextExpiry.stop();
     if (rounds != null) {
       rounds.cancel(false);
     }

@@ -80,19 +80,8 @@ class CrashTest {
   }
 
   private Process start(List<String> launcher, int noteBytes, int idleAfter) throws IOException {
-    List<String> command = new ArrayList<>(launcher);
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    // A killed JVM leaves its copy of RocksDB's library in the temporary directory.
-    command.addAll(
-        List.of(
-            java,
-            "-XX:TieredStopAtLevel=1",
-            "-Djava.io.tmpdir=" + directory,
-            "-cp",
-            System.getProperty("java.class.path")));
-    command.addAll(
-        List.of(Writer.class.getName(), data().toString(), "" + noteBytes, "" + idleAfter));
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    return Jvms.start(
+        launcher, directory, Writer.class, data().toString(), "" + noteBytes, "" + idleAfter);
   }
 
   @Test

@@ -83,13 +83,6 @@ class DefinitionsTest extends InSandbox {
   }
 
   @Test
-  void aDefaultCannotBeAddedToATableWithRows() {
-    box.put(1, "a");
-    assertFails("0A000", "has rows", () -> ddl.addColumns(T, List.of(SEVEN), false));
-    assertThat(box.table(T).schema().version()).isEqualTo(1);
-  }
-
-  @Test
   void notNullFailsTheWriteThatLeavesANewRowWithoutAValue() {
     ddl.addColumns(
         T,
@@ -127,7 +120,8 @@ class DefinitionsTest extends InSandbox {
   @Test
   void flagsTurnRepeatsIntoNothing() {
     assertThat(ddl.createCdc("T_CDC", T, Set.of(), Map.of(), true)).isFalse();
-    assertThat(ddl.addColumns(T, List.of(column("A", "VARCHAR")), true)).isFalse();
+    ddl.addColumns(T, List.of(column("A", "VARCHAR")), true);
+    assertThat(box.table(T).schema().version()).isEqualTo(1);
     assertThat(ddl.dropCdc("NONE", T, true)).isFalse();
     assertThat(ddl.dropTable(U, true)).isFalse();
   }

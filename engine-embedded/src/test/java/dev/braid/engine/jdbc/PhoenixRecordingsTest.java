@@ -26,13 +26,22 @@ class PhoenixRecordingsTest {
    */
   private static final Map<String, Set<Integer>> TOUCHED =
       Map.of(
-          "15-pk-only-upsert", Set.of(8, 9, 10, 13),
-          "16-pk-only-table", Set.of(4, 7, 8),
-          "24-cdc-properties", Set.of(1, 2, 3, 6, 7),
-          "35-types-json", Set.of(4, 5),
-          "48-limit-over-silent-rows", Set.of(10, 11, 12, 13, 14, 15, 16),
-          "59-compaction-past-lookback", Set.of(15),
-          "64-errors-use", Set.of(5, 8, 11, 15));
+          "15-pk-only-upsert",
+          Set.of(8, 9, 10, 13),
+          "16-pk-only-table",
+          Set.of(4, 7, 8),
+          "24-cdc-properties",
+          Set.of(1, 2, 3, 6, 7),
+          "35-types-json",
+          Set.of(4, 5),
+          "48-limit-over-silent-rows",
+          Set.of(10, 11, 12, 13, 14, 15, 16),
+          "55-ttl-conditional-two-families",
+          Set.of(0),
+          "59-compaction-past-lookback",
+          Set.of(15),
+          "64-errors-use",
+          Set.of(5, 8, 11, 15));
 
   /** It reads changes past their lookback, which the engine's upkeep may have removed already. */
   private static final String EITHER_WAY = "59-compaction-past-lookback, step 13";
@@ -41,7 +50,6 @@ class PhoenixRecordingsTest {
     try (Stream<Path> files = Files.list(RECORDINGS)) {
       return files
           .map(PhoenixRecordingsTest::read)
-          .filter(recording -> !recording.path("differs").asString("").equals("ttl"))
           .map(recording -> recording.get("name").stringValue())
           .sorted()
           .toList();
@@ -52,7 +60,9 @@ class PhoenixRecordingsTest {
   @MethodSource("recordings")
   void theEngineAnswersAsPhoenixDid(String name) throws SQLException {
     JsonNode recording = read(RECORDINGS.resolve(name + ".json"));
-    assertThat(TOUCHED.containsKey(name))
+    // The sweep runs in the background, so its events are left to tests that wait for it.
+    boolean swept = recording.path("differs").asString("").equals("ttl");
+    assertThat(swept || TOUCHED.containsKey(name))
         .as("listed in TOUCHED")
         .isEqualTo(recording.has("differs"));
     JsonNode steps = recording.get("steps");
@@ -63,7 +73,9 @@ class PhoenixRecordingsTest {
         Optional<String> difference = replay.difference(step);
         String place = name + ", step " + i;
         // A raw step repeats the query before it, and shares its mark.
-        if (!steps.get(step.has("raw") ? i - 1 : i).has("differs") && !place.equals(EITHER_WAY)) {
+        if (!steps.get(step.has("raw") ? i - 1 : i).has("differs")
+            && !place.equals(EITHER_WAY)
+            && !(swept && step.path("sql").asString("").contains("CDC JSON"))) {
           assertThat(difference.isPresent())
               .as("%s differs: %s%n%s", place, step.path("sql"), difference.orElse(""))
               .isEqualTo(TOUCHED.getOrDefault(name, Set.of()).contains(i));

@@ -27,8 +27,6 @@ class DefinitionTest extends SqlFixture {
           22005 | (k INTEGER PRIMARY KEY, n INTEGER DEFAULT 'x')                 | INTEGER
           42Y80 | (k INTEGER PRIMARY KEY) SALT_BUCKETS = 257                     | 0 to 256
           0A000 | (k INTEGER PRIMARY KEY) SALT_BUCKET = 2                        | Did you mean SALT_BUCKETS?
-          0A000 | (k INTEGER PRIMARY KEY) TTL = 3                                | TTL is not supported
-          0A000 | (k INTEGER PRIMARY KEY) f."ttl" = 'k < 0'                      | TTL is not supported
           22023 | (k INTEGER PRIMARY KEY) IMMUTABLE_ROWS = maybe                 | TRUE or FALSE
           22005 | (k INTEGER PRIMARY KEY) SPLIT ON ('m')                         | INTEGER
           """)
@@ -76,7 +74,6 @@ class DefinitionTest extends SqlFixture {
     fails("42703", "ALTER TABLE t DROP COLUMN a, b");
     fails("42817", "ALTER TABLE t DROP COLUMN k");
     fails("42Y82", "ALTER TABLE t SET SALT_BUCKETS = 2");
-    fails("0A000", "ALTER TABLE t SET TTL = 2");
   }
 
   @Test

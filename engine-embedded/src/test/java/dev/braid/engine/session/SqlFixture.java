@@ -8,6 +8,7 @@ import dev.braid.core.type.DataType;
 import dev.braid.engine.database.Database;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.StringJoiner;
@@ -51,7 +52,11 @@ abstract class SqlFixture {
   }
 
   void tick() {
-    now.updateAndGet(time -> time.plusSeconds(1));
+    pass(Duration.ofSeconds(1));
+  }
+
+  void pass(Duration time) {
+    now.updateAndGet(old -> old.plus(time));
   }
 
   void run(String... statements) throws SQLException {

@@ -3,8 +3,8 @@ package dev.braid.engine.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.braid.core.type.SqlType;
-import dev.braid.engine.access.CdcSource;
 import dev.braid.engine.expression.Functions;
+import dev.braid.engine.names.EventField;
 import dev.braid.engine.system.SystemTable;
 import java.io.IOException;
 import java.io.StringReader;
@@ -60,7 +60,7 @@ class SqlPageTest extends SqlFixture {
   void itNamesEveryFunctionTypeAndSystemTable() throws IOException {
     assertThat(page())
         .contains(Functions.names())
-        .contains(CdcSource.FUNCTIONS)
+        .contains(EventField.FUNCTIONS)
         .contains(Stream.of(SqlType.values()).map(SqlType::name).toList())
         .contains(SystemTable.all().stream().map(table -> table.name().toString()).toList());
   }

@@ -50,7 +50,7 @@ public final class EventBody {
     return (columns + 7) / 8;
   }
 
-  static Operation operation(byte flags) {
+  public static Operation operation(byte flags) {
     return OPERATIONS[flags & 3];
   }
 

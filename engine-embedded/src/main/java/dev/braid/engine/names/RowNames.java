@@ -1,7 +1,5 @@
-package dev.braid.engine.query;
+package dev.braid.engine.names;
 
-import dev.braid.engine.access.CdcSource;
-import dev.braid.engine.access.Heading;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aliases what a name stands for if it is no column
  */
-record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregate)
+public record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregate)
     implements Names {
   @Override
   public @Nullable Scalar resolve(Expr part, Binder binder) {
@@ -44,11 +42,11 @@ record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregat
         : new Scalar(heading.fields().get(slot).type(), new Evaluator.Slot(slot));
   }
 
-  RowNames withoutAliases() {
+  public RowNames withoutAliases() {
     return new RowNames(heading, Map.of(), onAggregate);
   }
 
-  @Nullable Expr aliased(Expr part) {
+  public @Nullable Expr aliased(Expr part) {
     return part instanceof Expr.Reference name
             && aliases.containsKey(name.toString())
             && heading.find(name) < 0
@@ -57,7 +55,7 @@ record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregat
   }
 
   /** The slot of the field that an expression names, or -1 if it is not a field. */
-  int slot(Expr part) {
+  public int slot(Expr part) {
     if (part instanceof Expr.Reference column) {
       return heading.slot(column);
     }
@@ -67,7 +65,7 @@ record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregat
   }
 
   /** Equal for two expressions that say the same, however they name their columns. */
-  String identity(Expr expression) {
+  public String identity(Expr expression) {
     return ExprText.of(
         expression,
         column -> {
@@ -78,13 +76,13 @@ record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onAggregat
 
   private EngineException unknownFunction(Expr.Call call) {
     String name = call.name();
-    if (CdcSource.FUNCTIONS.contains(name)) {
+    if (EventField.FUNCTIONS.contains(name)) {
       return ErrorCode.FUNCTION_UNDEFINED.at(
           call.at(), name + "() takes no arguments, and needs a CDC object after FROM.");
     }
     Set<String> known = new TreeSet<>(Functions.names());
     known.addAll(Expr.Call.AGGREGATES);
-    known.addAll(CdcSource.FUNCTIONS);
+    known.addAll(EventField.FUNCTIONS);
     return ErrorCode.FUNCTION_UNDEFINED.at(
         call.at(), "There is no function " + name + "." + Spelling.advice(name, known));
   }

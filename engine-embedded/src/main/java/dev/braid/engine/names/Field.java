@@ -1,9 +1,9 @@
-package dev.braid.engine.access;
+package dev.braid.engine.names;
 
-import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
-import dev.braid.engine.catalog.Table;
+import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.Location;
+import dev.braid.engine.expression.Typing;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
 import java.util.List;
@@ -25,28 +25,15 @@ public record Field(
     LISTED_FUNCTION
   }
 
+  public static final Field ROW_TIMESTAMP = function("PHOENIX_ROW_TIMESTAMP", Typing.DATE);
+  public static final Field PARTITION_ID = function("PARTITION_ID", DataType.of(SqlType.CHAR));
+
   public Field(String family, String name, DataType type, boolean nullable, Role role) {
     this(family, name, type, nullable, role, false);
   }
 
-  public static Field of(Column column, Table table) {
-    return new Field(
-        column.family(),
-        column.name(),
-        column.type(),
-        isNullable(column, table),
-        Role.COLUMN,
-        column.descending());
-  }
-
   static Field function(String name, DataType type) {
     return new Field("", name, type, false, Role.FUNCTION);
-  }
-
-  private static boolean isNullable(Column column, Table table) {
-    return !table.isNotNull(column)
-        && !(column.isKey()
-            && (column.type().hasFixedKey() || table.schema().keyColumns().size() == 1));
   }
 
   /** The expression that names this field and no other. */

@@ -1,8 +1,8 @@
-package dev.braid.engine.access;
+package dev.braid.engine.names;
 
 import dev.braid.core.schema.TableName;
-import dev.braid.engine.access.Field.Role;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.names.Field.Role;
 import dev.braid.engine.syntax.Expr.Reference;
 import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
