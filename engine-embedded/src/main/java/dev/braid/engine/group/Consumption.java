@@ -1,0 +1,50 @@
+package dev.braid.engine.group;
+
+import dev.braid.core.Position;
+import dev.braid.core.schema.TableName;
+import dev.braid.engine.database.Database;
+import dev.braid.engine.error.EngineException;
+import java.util.List;
+
+/**
+ * One stream, for readers that count in lsns. Calls block, may come from any thread, and fail with
+ * an {@link EngineException}: 42M03 if the stream is unknown or was dropped, 22023 for an lsn that
+ * is still to come, and 55006 for polling a group that SDK workers share.
+ */
+public interface Consumption {
+  /** Finds a change stream, a CDC object, or with the name {@code *} the database's capture. */
+  static Consumption of(Database database, TableName stream) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Every stream, by name. */
+  static List<Consumption> all(Database database) {
+    throw new UnsupportedOperationException();
+  }
+
+  StreamSummary summary();
+
+  /** By name. */
+  List<GroupSummary> groups();
+
+  /**
+   * The lsn that a polled group has committed. Its first use creates it, before the oldest event.
+   *
+   * @param group matched exactly, or else whatever its case; double quotes make it exact
+   */
+  long committed(String group);
+
+  /** Commits an lsn for a polled group, and gives what it has committed, which never falls. */
+  long commit(String group, long lsn);
+
+  /**
+   * The position from which the events after an lsn follow, or else those that are left of them.
+   */
+  Position after(long lsn);
+
+  /** The lsn of the oldest event, or with none the least that the next can have. */
+  long oldestLsn();
+
+  /** How many events after an lsn are gone. Those that were filtered or compacted do not count. */
+  long lostAfter(long lsn);
+}

@@ -1,0 +1,24 @@
+package dev.braid.engine.group;
+
+import dev.braid.core.schema.TableName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A change stream, a CDC object or the database's capture, at one moment.
+ *
+ * @param tables empty for every table
+ * @param options as they were given
+ * @param oldestLsn see {@link Consumption#oldestLsn}
+ * @param dropped how many of its events retention and its limits have ever removed
+ */
+public record StreamSummary(
+    TableName name,
+    boolean isCdcObject,
+    List<TableName> tables,
+    Map<String, String> options,
+    boolean paused,
+    Instant created,
+    long oldestLsn,
+    long dropped) {}
