@@ -93,6 +93,7 @@ public final class OnPhoenix {
     Instant end = Instant.now();
     List<String> partitions =
         sql.list("SELECT DISTINCT PARTITION_ID() FROM " + cdc, row -> row.getString(1));
+    checkState(partitions.size() == 4, "The changes are not in four regions.");
     Thread.sleep(SETTINGS.settleTime().toMillis());
     try (Braid braid = Braid.connect(phoenix, SETTINGS)) {
       ChangeStream stream = braid.stream(cdc).include(Scope.PRE, Scope.POST).until(end);
@@ -149,14 +150,14 @@ public final class OnPhoenix {
             + (page == Integer.MAX_VALUE ? "" : " LIMIT " + page);
     for (String partition : partitions) {
       long time = 0;
-      long id = 0;
+      int id = 0;
       for (int found = page; found == page; ) {
         try (PreparedStatement statement =
                 sql.prepare(query, partition, Instant.ofEpochMilli(time), id);
             ResultSet rows = statement.executeQuery()) {
           for (found = 0; rows.next(); found++) {
             time = rows.getLong(1);
-            id = rows.getLong(2);
+            id = rows.getInt(2);
             amounts.accept(
                 JsonMapper.shared()
                     .readTree(rows.getString(3))
@@ -211,7 +212,7 @@ public final class OnPhoenix {
     sql.update(
         "CREATE TABLE "
             + table
-            + " (ID BIGINT PRIMARY KEY, AMOUNT BIGINT, NOTE VARCHAR) SPLIT ON ("
+            + " (ID INTEGER PRIMARY KEY, AMOUNT BIGINT, NOTE VARCHAR) SPLIT ON ("
             + bounds
             + ")");
     sql.update("CREATE CDC " + cdc + " ON " + table);
@@ -225,7 +226,7 @@ public final class OnPhoenix {
     sql.connection().setAutoCommit(false);
     try (PreparedStatement upsert = sql.prepare("UPSERT INTO " + table + " VALUES (?, ?, ?)")) {
       for (long change = 1; change <= changes; change++) {
-        upsert.setLong(1, change * 7_919 % rows);
+        upsert.setInt(1, (int) (change * 7_919 % rows));
         upsert.setLong(2, change);
         upsert.setString(3, Strings.padStart(Long.toString(change), 184, 'n'));
         upsert.executeUpdate();

@@ -150,13 +150,22 @@ class LineageTest extends PhoenixFixture {
     Tail tail = tail(stream);
     tail.await("9=2");
     tail.await("1=2");
-    phoenix.execute(put(1, 3), put(9, 3));
-    tail.await("9=3");
-    tail.await("1=3");
-    phoenix.execute(put(1, 4), merge(1, 6), put(1, 5), put(9, 4));
-
+    phoenix.execute(put(9, 3), split(8), put(9, 4));
     tail.await("9=4");
-    assertThat(tail.await("1=5")).hasSize(9).containsSubsequence("1=1", "1=2", "1=3", "1=4", "1=5");
+    // Past the horizon, the partition that split is finished and forgotten.
+    for (int value = 3; value <= 5; value++) {
+      phoenix.moveClock(Duration.ofHours(1));
+      phoenix.execute(put(1, value));
+      tail.await("1=" + value);
+    }
+    phoenix.execute(put(1, 6), merge(1, 6), put(1, 7));
+    tail.await("1=7");
+    phoenix.execute(put(9, 5));
+
+    assertThat(tail.await("9=5"))
+        .hasSize(12)
+        .doesNotHaveDuplicates()
+        .containsSubsequence("1=5", "1=6", "1=7");
   }
 
   @Test

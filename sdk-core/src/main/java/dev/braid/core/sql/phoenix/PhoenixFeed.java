@@ -240,7 +240,7 @@ final class PhoenixFeed implements Feed {
           "Braid cannot tell whether changes of "
               + stream.cdc()
               + " have expired, because it does not know the cluster's max lookback,"
-              + " so it will not run a group or resume from a position. Give SourceSettings.withMaxLookback the cluster's "
+              + " so it will not run a group or resume from a position. Give SourceSettings.withMaxLookback (or the command's --max-lookback) the cluster's "
               + Timing.LOOKBACK_PROPERTY
               + ", or set that property in the Phoenix client's hbase-site.xml.");
     }
