@@ -32,6 +32,9 @@ interface Intake<T> {
   /** The position with these checkpoints in it, and with the units that they make ready. */
   Position advance(Position position, Map<Unit, Cursor> checkpoints);
 
+  /** Whether this member has read its share of a bounded reading to the end. */
+  boolean hasReadAll();
+
   /** Whether nothing up to a timestamp is left after this position. */
   boolean hasReached(Position position, Hlc timestamp);
 

@@ -92,7 +92,7 @@ public abstract class Kind<T> {
         @Override
         Intake<WholeTransaction> intake(
             Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
-          return new TransactionIntake(reading, policy.resumeFrom(), clock, onChange);
+          return new TransactionIntake(reading, policy.resumeFrom(), clock);
         }
       };
 

@@ -53,6 +53,7 @@ public final class Member<T> implements Machine {
   private boolean stopped;
   private boolean attention;
   private long polledBytes;
+  private boolean atEnd;
   private @Nullable Throwable failure;
 
   public Member(
@@ -205,6 +206,16 @@ public final class Member<T> implements Machine {
       }
     }
     intake.poll(outbox, dispatcher.isStarved());
+    // Looking for the group's end costs a pass over all partitions, so it waits for this member's.
+    boolean wasAtEnd = atEnd;
+    atEnd =
+        reading.isBounded()
+            && !dispatcher.hasRunning()
+            && !dispatcher.mayStart()
+            && intake.hasReadAll();
+    if (atEnd && !wasAtEnd) {
+      membership.touch();
+    }
     membership.poll(outbox, dispatcher.finishedEvents);
     if (membership.isFinished() && stopBy == Outbox.NEVER) {
       stop(policy.timeout());
@@ -273,10 +284,7 @@ public final class Member<T> implements Machine {
   private final class Outcomes implements Dispatcher.Listener<T> {
     @Override
     public void onQuiet(Backlog<T> backlog) {
-      Cursor checkpoint = backlog.checkpoint();
-      if (backlog.releasing
-          || checkpoint.isDrained()
-          || checkpoint.resolved().compareTo(reading.upTo()) >= 0) {
+      if (backlog.releasing || backlog.checkpoint().isDrained()) {
         touch();
       }
     }

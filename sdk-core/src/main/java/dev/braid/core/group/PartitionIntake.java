@@ -26,9 +26,13 @@ final class PartitionIntake<T> implements Intake<T> {
   private final Reading reading;
 
   private final List<Reader> readers = new ArrayList<>();
+
+  /** For each stream, the last topology in which nothing was found that could start. */
+  private final Map<Integer, Topology> walked = new HashMap<>();
+
   private final Map<Slot, Consumer<Slice<T>>> backlogs = new HashMap<>();
 
-  /** Calls {@code onChange} when {@link #advance} or {@link #hasReached} may have a new answer. */
+  /** Calls {@code onChange} when {@link #advance} may have a new answer. */
   PartitionIntake(
       Reading reading, Function<Share, Slice<T>> slicer, LongSupplier clock, Runnable onChange) {
     this.reading = reading;
@@ -39,7 +43,7 @@ final class PartitionIntake<T> implements Intake<T> {
           public void onPage(Page page, List<Share> shares, boolean anyDrained) {
             shares.forEach(
                 share -> requireNonNull(backlogs.get(share.slot())).accept(slicer.apply(share)));
-            if (anyDrained || page.next().resolved().compareTo(reading.upTo()) >= 0) {
+            if (anyDrained) {
               onChange.run();
             }
           }
@@ -86,12 +90,26 @@ final class PartitionIntake<T> implements Intake<T> {
           position
               .parts()
               .get(stream)
-              .with(
-                  topology == null
-                      ? progress
-                      : progress.advance(topology, reading.isCommitOrdered())));
+              .with(topology == null ? progress : advance(stream, progress, topology)));
     }
     return new Position(parts);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A feed keeps its topology until that changes.
+  private Progress advance(int stream, Progress progress, Topology topology) {
+    if (walked.get(stream) == topology) {
+      return progress.advanceFront(topology, reading.isCommitOrdered());
+    }
+    Progress next = progress.advance(topology, reading.isCommitOrdered());
+    if (!next.inSnapshot() && next.cursors().keySet().equals(progress.cursors().keySet())) {
+      walked.put(stream, topology);
+    }
+    return next;
+  }
+
+  @Override
+  public boolean hasReadAll() {
+    return readers.stream().allMatch(reader -> reader.behind().compareTo(reading.upTo()) >= 0);
   }
 
   @Override

@@ -27,18 +27,13 @@ final class TransactionIntake implements Intake<WholeTransaction> {
   private final Reading reading;
   private final Callable<Optional<Position>> resumeFrom;
   private final LongSupplier clock;
-  private final Runnable onChange;
+
   private @Nullable Run run;
 
-  TransactionIntake(
-      Reading reading,
-      Callable<Optional<Position>> resumeFrom,
-      LongSupplier clock,
-      Runnable onChange) {
+  TransactionIntake(Reading reading, Callable<Optional<Position>> resumeFrom, LongSupplier clock) {
     this.reading = reading;
     this.resumeFrom = resumeFrom;
     this.clock = clock;
-    this.onChange = onChange;
   }
 
   @Override
@@ -55,6 +50,11 @@ final class TransactionIntake implements Intake<WholeTransaction> {
   public Position advance(Position position, Map<Unit, Cursor> checkpoints) {
     Cursor checkpoint = checkpoints.get(EVERYTHING);
     return checkpoint == null ? position : position.after(checkpoint.timestamp());
+  }
+
+  @Override
+  public boolean hasReadAll() {
+    return run == null || run.released.compareTo(reading.upTo()) >= 0;
   }
 
   @Override
@@ -140,9 +140,6 @@ final class TransactionIntake implements Intake<WholeTransaction> {
                 whole,
                 index -> Cursor.after(new Hlc(whole.get(index).timestamp().value() - 1)),
                 bytes -> unfinishedBytes -= bytes));
-      }
-      if (released.compareTo(reading.upTo()) >= 0) {
-        onChange.run();
       }
     }
 

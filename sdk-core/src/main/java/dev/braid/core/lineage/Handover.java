@@ -42,38 +42,51 @@ final class Handover {
    */
   private final List<String> vanished;
 
-  Handover(Progress progress, Topology topology, boolean exact) {
+  /** Whether to look at all partitions, or only at the children of those that are drained. */
+  private final boolean everywhere;
+
+  Handover(Progress progress, Topology topology, boolean exact, boolean everywhere) {
+    this.everywhere = everywhere;
     this.start = progress.start();
     this.topology = topology;
     this.exact = exact;
     cursors = new LinkedHashMap<>(progress.cursors());
     cursors.remove(Partition.SNAPSHOT);
     vanished = cursors.keySet().stream().filter(id -> topology.find(id) == null).toList();
-    finished = topology.ancestors(cursors.keySet());
-    finished.removeAll(descendants(cursors.keySet()));
+    finished = everywhere ? topology.ancestors(cursors.keySet()) : Set.of();
+    if (!exact) {
+      finished.removeAll(descendants(cursors.keySet()));
+    }
   }
 
   Map<String, Cursor> run() {
-    for (Partition partition : topology.partitions()) {
-      if (hasBegun(partition.id())) {
-        continue;
-      }
-      if (exact && partition.isOverBy(start)) {
-        finished.add(partition.id());
-      } else if (isReady(partition)) {
+    for (Partition partition : everywhere ? topology.partitions() : childrenOfDrained()) {
+      if (!hasBegun(partition.id()) && isReady(partition)) {
         cursors.put(partition.id(), firstCursor(partition));
       }
     }
     Set<String> staying =
         cursors.keySet().stream().filter(id -> !hasHandedOver(id)).collect(Collectors.toSet());
     if (!staying.isEmpty()) {
-      cursors.keySet().retainAll(Sets.union(staying, descendants(staying)));
+      cursors.keySet().retainAll(exact ? staying : Sets.union(staying, descendants(staying)));
     }
     return cursors;
   }
 
+  private List<Partition> childrenOfDrained() {
+    return cursors.entrySet().stream()
+        .filter(entry -> entry.getValue().isDrained())
+        .flatMap(entry -> topology.children(entry.getKey()).stream())
+        .toList();
+  }
+
   private boolean hasBegun(String id) {
-    return cursors.containsKey(id) || finished.contains(id);
+    return cursors.containsKey(id) || isFinished(id);
+  }
+
+  private boolean isFinished(String id) {
+    Partition partition = exact ? topology.find(id) : null;
+    return finished.contains(id) || (partition != null && partition.isOverBy(start));
   }
 
   private boolean isReady(Partition partition) {
@@ -81,9 +94,7 @@ final class Handover {
     for (String parent : parents(partition)) {
       Cursor cursor = cursors.get(parent);
       boolean drained =
-          cursor == null
-              ? finished.contains(parent) || topology.find(parent) == null
-              : cursor.isDrained();
+          cursor == null ? isFinished(parent) || topology.find(parent) == null : cursor.isDrained();
       if (!drained) {
         return false;
       }

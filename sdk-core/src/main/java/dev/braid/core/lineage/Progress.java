@@ -71,7 +71,23 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
    * @param exact whether a partition's events lie inside its lifetime
    */
   public Progress advance(Topology topology, boolean exact) {
-    return inSnapshot() ? this : new Progress(start, new Handover(this, topology, exact).run());
+    return inSnapshot()
+        ? this
+        : new Progress(start, new Handover(this, topology, exact, true).run());
+  }
+
+  /**
+   * As {@link #advance}, after that has found nothing to do in the same topology. Only a drained
+   * partition can then change anything, and an exact lineage need not be walked for it.
+   */
+  public Progress advanceFront(Topology topology, boolean exact) {
+    boolean begun = !cursors.isEmpty() && !cursors.containsKey(Partition.SNAPSHOT);
+    if (begun && cursors.values().stream().noneMatch(Cursor::isDrained)) {
+      return this;
+    }
+    return begun && exact
+        ? new Progress(start, new Handover(this, topology, true, false).run())
+        : advance(topology, exact);
   }
 
   public void write(ByteSink out) {

@@ -97,7 +97,7 @@ public final class Reader {
   }
 
   /** The least resolved timestamp of the partitions that are not drained. */
-  Hlc behind() {
+  public Hlc behind() {
     Hlc least = Hlc.MAX;
     for (Lane lane : lanes) {
       if (!lane.slots.isEmpty()
