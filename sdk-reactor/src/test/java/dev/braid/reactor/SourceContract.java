@@ -411,23 +411,22 @@ public abstract class SourceContract {
   @Test
   protected void thePositionAfterAnyEventResumesWithTheNext() {
     db.writeRange(0, 3, 5);
-    Position start = orders.from(Start.snapshot()).position().block(PATIENCE);
+    db.run("ALTER TABLE orders SPLIT AT (5)");
+    db.writeRange(3, 8, 5);
     nextMillisecond();
-    db.writeRange(3, 6, 5);
-    db.run("ALTER TABLE orders SPLIT AT (7)");
-    nextMillisecond();
-    db.writeRange(6, 9, 5);
 
-    List<Long> seen = new ArrayList<>();
-    for (ChangeBatch batch :
-        orders.from(Start.after(start)).untilNow().batches().collectList().block(PATIENCE)) {
-      for (int i = 0; i < batch.size(); i++) {
-        seen.add(TestDatabase.id(batch.events().get(i)));
-        Position after = Position.parse(batch.positions().apply(i).toString());
-        assertThat(Iterables.concat(seen, ids(history(orders.from(Start.after(after))))))
-            .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 9).boxed().toList());
+    for (Start start : List.of(Start.earliest(), Start.snapshot())) {
+      ChangeStream pinned = orders.from(Start.after(orders.from(start).position().block(PATIENCE)));
+      List<Long> seen = new ArrayList<>();
+      for (ChangeBatch batch : pinned.untilNow().batches().collectList().block(PATIENCE)) {
+        for (int i = 0; i < batch.size(); i++) {
+          seen.add(TestDatabase.id(batch.events().get(i)));
+          Position after = Position.parse(batch.positions().apply(i).toString());
+          assertThat(Iterables.concat(seen, ids(history(orders.from(Start.after(after))))))
+              .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 8).boxed().toList());
+        }
       }
+      assertThat(seen).hasSize(8);
     }
-    assertThat(seen).hasSize(9);
   }
 }

@@ -19,10 +19,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -122,10 +125,10 @@ class BraidExtensionTest {
           .start();
     }
 
-    for (int key = 10; key <= 50; key += 10) {
+    for (int key = 10; key <= 30; key += 10) {
       Delayed slow = phoenix.simulation().delayEvents(PhoenixFixture.put(key, 1));
       phoenix.execute(PhoenixFixture.put(key + 1, 1));
-      if (key != 30) {
+      if (key != 20) {
         phoenix.split("t", key + 5);
       }
       phoenix.awaitCaughtUp();
@@ -137,6 +140,32 @@ class BraidExtensionTest {
       assertThat(observed).contains(key + "=1*");
       assertThat(processed).contains(key + "=1*");
     }
+  }
+
+  @Test
+  void onPhoenixWaitingDoesNotDependOnAPartitionsTurnToBeAudited() {
+    phoenix.execute(
+        IntStream.range(1, 30)
+            .mapToObj(String::valueOf)
+            .collect(
+                Collectors.joining(
+                    ", ",
+                    "CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER) SPLIT ON (",
+                    "); CREATE CDC c ON t")));
+    List<String> seen = new CopyOnWriteArrayList<>();
+    Disposable reading =
+        phoenix.braid().stream("c")
+            .events()
+            .subscribe(event -> seen.add(PhoenixFixture.text(event)));
+
+    for (int key = 1; key <= 3; key++) {
+      Delayed slow = phoenix.simulation().delayEvents(PhoenixFixture.put(-key, 1));
+      phoenix.awaitCaughtUp();
+      slow.reveal();
+      phoenix.awaitCaughtUp();
+      assertThat(seen).hasSize(key).endsWith(-key + "=1*");
+    }
+    reading.dispose();
   }
 
   @Test
