@@ -172,11 +172,16 @@ public final class ChangeStream {
 
   /**
    * The position at which a subscription would begin now. Reading {@link Start#after after} it
-   * gives the same changes at any later time.
+   * gives the same changes at any later time. It waits out an outage of the source.
    */
   public Mono<Position> position() {
-    return client.once(
-        () -> selection.resolveStart(selection.open(client.source()), false, () -> Duration.ZERO));
+    return Mono.defer(
+        () ->
+            new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT)
+                .open(
+                    () ->
+                        selection.resolveStart(
+                            selection.open(client.source()), false, () -> Duration.ZERO)));
   }
 
   /** The consumer group of this name on these streams. Names are case-sensitive. */
