@@ -33,7 +33,8 @@
     </dependency>
     <dependency>
       <groupId>dev.braid</groupId>
-      <artifactId>braid-engine-embedded</artifactId>
+      <artifactId>braid-test</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -29,6 +29,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.aop.MethodBeforeAdvice;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -279,6 +281,38 @@ class ListenerTest {
     try (Braid braid = Braid.connect(app.url)) {
       assertThat(braid.stream("orders_cdc").group("archive").info().block().lag()).isZero();
     }
+  }
+
+  interface Audit {
+    void on(ChangeEvent event);
+  }
+
+  static class BehindAnInterface {
+    final List<String> calls = new CopyOnWriteArrayList<>();
+
+    @Bean
+    Object audit() {
+      ProxyFactory proxy =
+          new ProxyFactory(
+              new Audit() {
+                @Override
+                @ChangeListener(stream = "orders_cdc", group = "audit")
+                public void on(ChangeEvent event) {
+                  calls.add("target");
+                }
+              });
+      proxy.addAdvice((MethodBeforeAdvice) (method, arguments, target) -> calls.add("advice"));
+      return proxy.getProxy();
+    }
+  }
+
+  @Test
+  void aListenerBehindAJdkProxyIsFoundAndAdvised() {
+    app.write(1);
+    BehindAnInterface beans = app.start(BehindAnInterface.class).getBean(BehindAnInterface.class);
+    app.catchUp();
+
+    assertThat(beans.calls).containsExactly("advice", "target");
   }
 
   @Test

@@ -177,6 +177,23 @@ class ServerSentChangesTest {
   }
 
   @Test
+  void changesThatExpiredWhileAClientWasAwayAreAGap() {
+    create("brief");
+    String id = firstId("/live/brief_cdc");
+    app.run(
+        "UPSERT INTO brief VALUES (1, 'x')",
+        "ALTER TABLE brief SET \"phoenix.max.lookback.age.seconds\" = 1");
+    App.waitUntil(
+        () -> {
+          app.run("ALTER TABLE brief COMPACT");
+          return app.sql().sql("SELECT id FROM brief_cdc").query().listOfRows().isEmpty();
+        });
+
+    assertThat(get("/live/brief_cdc", id).blockLast(PATIENCE).data())
+        .contains("expired before they were read");
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE)
   void shutdownEndsOpenResponsesCleanly() {
     StepVerifier.create(get("/live/orders_cdc", null))
