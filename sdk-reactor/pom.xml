@@ -88,6 +88,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Other modules resolve it even when tests are not compiled. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

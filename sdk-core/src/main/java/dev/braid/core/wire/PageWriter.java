@@ -39,7 +39,7 @@ public final class PageWriter {
     out.putVarint(page.lineage());
     Wire.putAll(page.schemaChanges(), schema -> writeSchema(schema, known, out), out);
     out.putVarint(page.events().size());
-    Map<TableSchema, Integer> schemas = new IdentityHashMap<>();
+    IdentityHashMap<TableSchema, Integer> schemas = new IdentityHashMap<>();
     Map<String, Integer> partitions = new HashMap<>();
     long timestamp = 0;
     long lsn = 0;

@@ -1,12 +1,16 @@
 package dev.braid.core.wire;
 
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * An error reply, in the form of RFC 9457.
@@ -15,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param detail says what happened and what to do, for people
  * @param facts further members, such as {@code sql_state}
  */
-public record Problem(int status, String code, String detail, Map<String, Object> facts) {
+public record Problem(int status, String code, String detail, Map<String, String> facts) {
   public static final String MEDIA_TYPE = "application/problem+json";
   public static final String UNKNOWN_STREAM = "unknown-stream";
   public static final String STREAM_REPLACED = "stream-replaced";
@@ -27,12 +31,14 @@ public record Problem(int status, String code, String detail, Map<String, Object
   /** The call made no sense to the server, which may have begun on it. */
   public static final String UNREADABLE = "unreadable";
 
+  private static final JsonFactory JSON = new JsonFactory();
+
   public Problem(int status, String code, String detail) {
     this(status, code, detail, Map.of());
   }
 
-  public Problem with(String fact, Object value) {
-    Map<String, Object> more = new LinkedHashMap<>(facts);
+  public Problem with(String fact, String value) {
+    Map<String, String> more = new LinkedHashMap<>(facts);
     more.put(fact, value);
     return new Problem(status, code, detail, more);
   }
@@ -48,37 +54,41 @@ public record Problem(int status, String code, String detail, Map<String, Object
 
   /** The title is the name of the status. */
   public byte[] toJson(String title) {
-    ObjectNode json =
-        JsonMapper.shared()
-            .createObjectNode()
-            .put("title", title)
-            .put("status", status)
-            .put("code", code)
-            .put("detail", detail);
-    facts.forEach(json::putPOJO);
-    return JsonMapper.shared().writeValueAsBytes(json);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
+      json.writeStartObject()
+          .writeStringProperty("title", title)
+          .writeNumberProperty("status", status)
+          .writeStringProperty("code", code)
+          .writeStringProperty("detail", detail);
+      facts.forEach(json::writeStringProperty);
+      json.writeEndObject();
+    }
+    return bytes.toByteArray();
   }
 
   /** Reads a reply that is not the one hoped for, which may come from a proxy or a stranger. */
   static Problem of(int status, byte[] body) {
-    try {
-      ObjectNode json = JsonMapper.shared().readTree(body).asObject();
-      String code = json.required("code").asString();
-      String detail = json.required("detail").asString();
-      json.remove(List.of("title", "status", "code", "detail"));
-      return new Problem(
-          status,
-          code,
-          detail,
-          json.propertyStream()
-              .collect(Collectors.toMap(Map.Entry::getKey, fact -> fact.getValue().asString())));
+    Map<String, String> members = new HashMap<>();
+    try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), body)) {
+      for (JsonToken token; (token = json.nextToken()) != null; ) {
+        if (token == JsonToken.VALUE_STRING) {
+          members.put(json.currentName(), json.getString());
+        }
+      }
     } catch (JacksonException e) {
-      return new Problem(
-          status,
-          "not-braid",
-          "The reply, with status "
-              + status
-              + ", is not a Braid server's. Check the URL, and any proxy on the way.");
+      members.clear();
     }
+    members.remove("title");
+    String code = members.remove("code");
+    String detail = members.remove("detail");
+    return code != null && detail != null
+        ? new Problem(status, code, detail, members)
+        : new Problem(
+            status,
+            "not-braid",
+            "The reply, with status "
+                + status
+                + ", is not a Braid server's. Check the URL, and any proxy on the way.");
   }
 }

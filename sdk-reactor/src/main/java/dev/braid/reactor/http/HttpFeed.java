@@ -1,0 +1,132 @@
+package dev.braid.reactor.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.MapMaker;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.core.source.Read;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.wire.FeedName;
+import dev.braid.core.wire.Packet;
+import dev.braid.core.wire.PageReader;
+import dev.braid.core.wire.SourceCall;
+import dev.braid.core.wire.Wire;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A stream on a server. */
+final class HttpFeed implements Feed {
+  private record Listed(long fingerprint, Topology topology) {}
+
+  private final Link link;
+  private final Wakeups wakeups;
+  private final FeedName name;
+  private final PageReader pages;
+
+  /** The sets of partitions that the server has been sent, by the identity of a read's map. */
+  private final Map<Map<String, Partition>, Packet> sent = new MapMaker().weakKeys().makeMap();
+
+  private volatile Listed listed = new Listed(0, Topology.WHOLE);
+
+  /** Takes the reply to {@link SourceCall#OPEN}. */
+  HttpFeed(Link link, Wakeups wakeups, ByteCursor opened) {
+    this.link = link;
+    this.wakeups = wakeups;
+    this.name = FeedName.read(opened);
+    this.pages = new PageReader(name.scopes());
+  }
+
+  @Override
+  public TableName name() {
+    return name.stream();
+  }
+
+  @Override
+  public String identity() {
+    return name.identity();
+  }
+
+  @Override
+  public boolean isCommitOrdered() {
+    return true;
+  }
+
+  @Override
+  public Hlc now() throws SQLException {
+    return new Hlc(link.call(SourceCall.NOW, name::write).varint());
+  }
+
+  @Override
+  public Cursor earliest() throws SQLException {
+    return Cursor.read(link.call(SourceCall.EARLIEST, name::write));
+  }
+
+  @Override
+  public Topology topology() throws SQLException {
+    Listed known = listed;
+    ByteCursor reply =
+        link.call(
+            SourceCall.TOPOLOGY,
+            out -> {
+              name.write(out);
+              out.putFixed(known.fingerprint, Long.BYTES);
+            });
+    Listed current =
+        Packet.read(
+            reply,
+            same -> known,
+            packet -> new Listed(packet.fingerprint(), new Topology(packet.partitions())));
+    listed = current;
+    return current.topology;
+  }
+
+  @Override
+  public Page read(Read read) throws SQLException {
+    Packet partitions = sent.get(read.partitions());
+    Page page = partitions == null ? null : read(read, partitions, true);
+    if (page == null) {
+      partitions = Packet.ofPartitions(read.partitions().values());
+      page = requireNonNull(read(read, partitions, false));
+      sent.put(read.partitions(), partitions);
+    }
+    return page;
+  }
+
+  /** Gives null if the server has forgotten the partitions. */
+  private @Nullable Page read(Read read, Packet partitions, boolean known) throws SQLException {
+    ByteSink request = new ByteSink(256);
+    name.write(request);
+    partitions.write(known, request);
+    read.after().write(request);
+    request.putVarint(read.upTo().value());
+    request.putVarint(read.maxBytes());
+    Function<ByteCursor, Page> reader = pages.writeKnown(request);
+    ByteCursor reply = link.call(SourceCall.READ, request);
+    return Wire.optional(() -> reader.apply(reply), reply);
+  }
+
+  @Override
+  public Runnable watch(Runnable listener, boolean anyCommit) {
+    return wakeups.add(name, anyCommit, listener);
+  }
+
+  @Override
+  public void hold(String group, @Nullable Hlc after) throws SQLException {
+    link.call(
+        SourceCall.HOLD,
+        out -> {
+          name.write(out);
+          out.putText(group);
+          Wire.putOptional(after, timestamp -> out.putVarint(timestamp.value()), out);
+        });
+  }
+}
