@@ -24,7 +24,7 @@ record Location(String url, @Nullable Path directory) {
     Matcher parts = URL.matcher(url.strip());
     if (!parts.matches()) {
       throw ErrorCode.BAD_URL.exception(
-          "The URL does not name a Braid database. Write jdbc:braid:mem:NAME or jdbc:braid:file:DIRECTORY.");
+          "The URL does not name a Braid database. Write jdbc:braid:mem:NAME or jdbc:braid:file:DIRECTORY, or for a server jdbc:braid:http://HOST:PORT.");
     }
     String name = parts.group(2);
     if (name.contains(";") || name.contains("?")) {

@@ -9,8 +9,9 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connections to {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}. They are cheap, so a
- * pool is optional. The engine has no accounts, and ignores a user name and password.
+ * Connections to {@code jdbc:braid:mem:NAME}, {@code jdbc:braid:file:DIR} or {@code
+ * jdbc:braid:http://HOST:PORT}. They are cheap, so a pool is optional. The engine has no accounts.
+ * A server takes the password as its token.
  */
 public final class BraidDataSource implements DataSource, SelfWrapper {
   private volatile @Nullable String url;
@@ -34,19 +35,19 @@ public final class BraidDataSource implements DataSource, SelfWrapper {
 
   @Override
   public Connection getConnection() throws SQLException {
+    return getConnection(null, null);
+  }
+
+  @Override
+  public Connection getConnection(@Nullable String user, @Nullable String password)
+      throws SQLException {
     String target = url;
     if (target == null) {
       throw Failures.of(
           "08001",
           "The data source has no URL. Set its url to jdbc:braid:mem:NAME or jdbc:braid:file:DIR.");
     }
-    return BraidDriver.open(target);
-  }
-
-  @Override
-  public Connection getConnection(@Nullable String user, @Nullable String password)
-      throws SQLException {
-    return getConnection();
+    return BraidDriver.open(target, password);
   }
 
   @Override

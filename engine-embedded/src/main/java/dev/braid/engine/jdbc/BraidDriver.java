@@ -1,5 +1,7 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.core.wire.Endpoint;
+import dev.braid.engine.remote.HttpSession;
 import dev.braid.engine.session.EmbeddedSession;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -25,14 +27,20 @@ public final class BraidDriver implements Driver {
     }
   }
 
-  static Connection open(String url) throws SQLException {
+  static Connection open(String url, @Nullable String password) throws SQLException {
+    if (Endpoint.accepts(url)) {
+      HttpSession session = Failures.call(() -> HttpSession.open(url, password));
+      return new BraidConnection(session.url(), session);
+    }
     return new BraidConnection(url, Failures.call(() -> EmbeddedSession.open(url)));
   }
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties properties)
       throws SQLException {
-    return acceptsURL(url) ? open(url) : null;
+    return acceptsURL(url)
+        ? open(url, properties == null ? null : properties.getProperty("password"))
+        : null;
   }
 
   @Override

@@ -37,7 +37,7 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
 
   final boolean run(Prepared statement, @Nullable Object... parameters) throws SQLException {
     begin();
-    if (!statement.isQuery()) {
+    if (!statement.isReadOnly()) {
       connection.checkWritable();
     }
     Result result = Failures.call(() -> statement.execute(parameters));

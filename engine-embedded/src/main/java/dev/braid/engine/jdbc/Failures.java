@@ -6,6 +6,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
@@ -91,6 +92,7 @@ final class Failures {
       case "0A" -> new SQLFeatureNotSupportedException(message, state, code, cause);
       case "22" -> new SQLDataException(message, state, code, cause);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state, code, cause);
+      case "28" -> new SQLInvalidAuthorizationSpecException(message, state, code, cause);
       case "40" -> new SQLTransactionRollbackException(message, state, code, cause);
       case "42" -> new SQLSyntaxErrorException(message, state, code, cause);
       default -> new SQLNonTransientException(message, state, code, cause);

@@ -50,6 +50,16 @@ final class EmbeddedPrepared implements Prepared {
   }
 
   @Override
+  public boolean isReadOnly() {
+    return statement instanceof Stmt.Select || statement instanceof Stmt.Explain;
+  }
+
+  @Override
+  public boolean isTransactional() {
+    return statement instanceof Stmt.Dml;
+  }
+
+  @Override
   public List<@Nullable DataType> parameterTypes() throws SQLException {
     Inputs inputs = session.inputs(parameterCount);
     if (!(statement instanceof Stmt.Ddl)) {

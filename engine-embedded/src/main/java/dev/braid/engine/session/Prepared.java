@@ -18,6 +18,12 @@ public interface Prepared {
   /** Whether it gives {@link Rows}, known without running it. */
   boolean isQuery();
 
+  /** Whether running it changes nothing. A statement may give rows and still change something. */
+  boolean isReadOnly();
+
+  /** Whether its changes wait for the transaction's commit, as those of DDL do not. */
+  boolean isTransactional();
+
   /** The type that each parameter's place asks for, or null where any type will do. */
   List<@Nullable DataType> parameterTypes() throws SQLException;
 

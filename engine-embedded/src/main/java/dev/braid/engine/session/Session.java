@@ -26,5 +26,5 @@ public interface Session extends AutoCloseable {
 
   /** Rolls back what is pending and closes the open results. */
   @Override
-  void close() throws SQLException;
+  void close();
 }

@@ -3,6 +3,7 @@ package dev.braid.engine.source;
 import dev.braid.core.BraidException;
 import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.ChangeSourceProvider;
+import dev.braid.core.wire.Endpoint;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 
@@ -13,7 +14,7 @@ public final class EmbeddedSourceProvider implements ChangeSourceProvider {
   /** A misspelt Braid URL is accepted too, so that it gets the engine's advice. */
   @Override
   public boolean accepts(String url) {
-    return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+    return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length()) && !Endpoint.accepts(url);
   }
 
   @Override

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Replays what Apache Phoenix 5.3.2 answered. */
-class PhoenixRecordingsTest {
-  private static final Path RECORDINGS = Path.of("src/test/resources/phoenix");
+public class PhoenixRecordingsTest {
+  private static final Path RECORDINGS = Path.of("../engine-embedded/src/test/resources/phoenix");
 
   /**
    * Where a whole recording is marked as differing, the steps that the difference touches, counted
@@ -56,9 +56,14 @@ class PhoenixRecordingsTest {
     }
   }
 
+  /** The URL by which the replay reaches a database. */
+  protected String wayTo(String url) {
+    return url;
+  }
+
   @ParameterizedTest
   @MethodSource("recordings")
-  void theEngineAnswersAsPhoenixDid(String name) throws SQLException {
+  public void theEngineAnswersAsPhoenixDid(String name) throws SQLException {
     JsonNode recording = read(RECORDINGS.resolve(name + ".json"));
     // The sweep runs in the background, so its events are left to tests that wait for it.
     boolean swept = recording.path("differs").asString("").equals("ttl");
@@ -66,7 +71,7 @@ class PhoenixRecordingsTest {
         .as("listed in TOUCHED")
         .isEqualTo(recording.has("differs"));
     JsonNode steps = recording.get("steps");
-    try (Scratch database = new Scratch()) {
+    try (Scratch database = new Scratch(this::wayTo)) {
       Replay replay = new Replay(database);
       for (int i = 0; i < steps.size(); i++) {
         JsonNode step = steps.get(i);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 
 /** A database of one test's own, with a connection to it and a clock that only the test moves. */
 final class Scratch implements AutoCloseable {
@@ -30,7 +31,12 @@ final class Scratch implements AutoCloseable {
       Database.open(url, ((java.time.InstantSource) now::get).withZone(ZoneOffset.UTC));
 
   Scratch() throws SQLException {
-    connection = DriverManager.getConnection(url);
+    this(UnaryOperator.identity());
+  }
+
+  /** Connects by the URL that a function makes of the database's own. */
+  Scratch(UnaryOperator<String> way) throws SQLException {
+    connection = DriverManager.getConnection(way.apply(url));
   }
 
   void advance(long millis) {
