@@ -21,7 +21,8 @@ final class DatabaseOptions {
   @Parameters(
       index = "0",
       paramLabel = "URL",
-      description = "jdbc:braid:file:DIR, jdbc:braid:mem:NAME or jdbc:phoenix:HOST:PORT.")
+      description =
+          "jdbc:braid:file:DIR, jdbc:braid:mem:NAME, http://HOST:PORT or jdbc:phoenix:HOST:PORT.")
   private String url = "";
 
   @Option(

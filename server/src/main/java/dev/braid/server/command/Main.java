@@ -104,6 +104,7 @@ public final class Main {
             .addSubcommand(new TailCommand())
             .addSubcommand(new LineageCommand())
             .addSubcommand(new GroupsCommand())
+            .addSubcommand(new ServeCommand())
             .registerConverter(Start.class, Arguments::start)
             .registerConverter(Duration.class, Arguments::duration)
             .registerConverter(ZoneId.class, Arguments::zone)
@@ -122,6 +123,14 @@ public final class Main {
     return braid;
   }
 
+  /** What follows a misspelt option, and a URL's options, may be a token. */
+  private static String problem(ParameterException mistake) {
+    if (mistake instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
+      return "Unknown option: '" + unknown.getUnmatched().get(0).replaceFirst("(?s)=.*", "") + "'";
+    }
+    return String.valueOf(mistake.getMessage()).replaceAll("token=[^'&]*", "token=...");
+  }
+
   private static Failure usage(ParameterException mistake) {
     if (mistake instanceof UnmatchedArgumentException unknown
         && !unknown.isUnknownOption()
@@ -138,7 +147,7 @@ public final class Main {
             ? unknown.getSuggestions()
             : List.of();
     return ExitCode.USAGE.failure(
-        String.valueOf(mistake.getMessage()).replaceFirst("\\.?$", ".")
+        problem(mistake).replaceFirst("\\.?$", ".")
             + (similar.isEmpty() ? "" : " Did you mean " + similar.get(0) + "?")
             + " See '"
             + mistake.getCommandLine().getCommandSpec().qualifiedName()

@@ -3,6 +3,8 @@ package dev.braid.server.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.braid.core.jdbc.DriverSource;
+import dev.braid.core.wire.Endpoint;
+import dev.braid.engine.jdbc.BraidDataSource;
 import dev.braid.engine.session.Script;
 import dev.braid.server.text.Printable;
 import java.io.BufferedReader;
@@ -66,6 +68,11 @@ final class SqlCommand implements Subcommand {
     }
   }
 
+  private static Connection connect(String url) throws SQLException {
+    return (Endpoint.accepts(url) ? new BraidDataSource(url) : DriverSource.of(url))
+        .getConnection();
+  }
+
   /** A decoder of its own refuses bad bytes, which a charset alone would replace. */
   private static Reader decode(InputStream bytes) {
     return new BufferedReader(new InputStreamReader(bytes, UTF_8.newDecoder()));
@@ -74,7 +81,7 @@ final class SqlCommand implements Subcommand {
   /** A person who types gets a prompt, and may go on after a mistake. */
   private void run(String origin, Reader text, boolean typed, Terminal terminal)
       throws IOException {
-    try (Connection connection = database.open(url -> DriverSource.of(url).getConnection());
+    try (Connection connection = database.open(SqlCommand::connect);
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(true);
       Script script = new Script(text);

@@ -1,0 +1,5 @@
+/** The server: a database behind its routes. */
+@NullMarked
+package dev.braid.server.api;
+
+import org.jspecify.annotations.NullMarked;
