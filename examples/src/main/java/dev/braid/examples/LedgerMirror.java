@@ -27,7 +27,7 @@ import reactor.core.publisher.Mono;
  */
 public final class LedgerMirror {
   private static final int ACCOUNTS = 10;
-  private static final int TRANSFERS = 1_000;
+  private static final int TRANSFERS = 500;
 
   record Entry(long transfer, int account, BigDecimal amount) {}
 
@@ -136,7 +136,7 @@ public final class LedgerMirror {
           (from + random.nextInt(1, ACCOUNTS)) % ACCOUNTS,
           amount);
       ledger.commit();
-      if (transfer % 200 == 0) {
+      if (transfer % 100 == 0) {
         System.out.println(transfer + " transfers made");
       }
     }

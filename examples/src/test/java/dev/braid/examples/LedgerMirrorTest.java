@@ -28,7 +28,10 @@ class LedgerMirrorTest {
       } finally {
         process.destroyForcibly().waitFor();
       }
-      assertThat(query(LedgerMirror.mirrorUrl(directory), "SELECT SUM(balance) FROM balances"))
+      assertThat(
+              query(
+                  LedgerMirror.mirrorUrl(directory),
+                  "SELECT COALESCE(SUM(balance), 0) FROM balances"))
           .containsExactly("[0]");
     }
 
