@@ -28,18 +28,28 @@ public final class Benchmarks {
 
   private static final Map<String, Benchmark> ALL =
       ImmutableMap.of(
-          "catch-up", new Benchmark("1g", CatchUp::run),
-          "partitions", new Benchmark("1g", CatchUp::overPartitions),
-          "listener", new Benchmark("1g", Listeners::run),
-          "writes", new Benchmark("1g", Writes::run),
-          "latency", new Benchmark("1g", Live::latency),
-          "idle", new Benchmark("1g", Live::idle),
-          "handover", new Benchmark("1g", Live::handover),
-          "first-event", new Benchmark("1g", Live::firstEvent),
-          "long-stream", new Benchmark("256m", SmallHeap::longStream),
+          "catch-up",
+          new Benchmark("1g", CatchUp::run),
+          "partitions",
+          new Benchmark("1g", CatchUp::overPartitions),
+          "listener",
+          new Benchmark("1g", Listeners::run),
+          "writes",
+          new Benchmark("1g", Writes::run),
+          "views",
+          new Benchmark("256m", ViewGroups::run),
+          "latency",
+          new Benchmark("1g", Live::latency),
+          "idle",
+          new Benchmark("1g", Live::idle),
+          "handover",
+          new Benchmark("1g", Live::handover),
+          "first-event",
+          new Benchmark("1g", Live::firstEvent),
+          "long-stream",
+          new Benchmark("256m", SmallHeap::longStream),
           "large-transaction",
-              new Benchmark(
-                  "128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction));
+          new Benchmark("128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction));
 
   private Benchmarks() {}
 

@@ -16,6 +16,10 @@ public final class UnknownStreamException extends BraidException {
 
   /** Nothing has this name. */
   public static UnknownStreamException among(TableName name, List<TableName> streams) {
+    if (name.equals(TableName.ALL)) {
+      return new UnknownStreamException(
+          "This database is not captured as a whole. On Braid's engine, run ALTER DATABASE SET CDC = ON; otherwise name the streams.");
+    }
     String known =
         streams.stream().limit(20).map(TableName::toString).collect(Collectors.joining(", "));
     return new UnknownStreamException(

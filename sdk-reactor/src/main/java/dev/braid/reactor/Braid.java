@@ -95,7 +95,7 @@ public final class Braid implements AutoCloseable {
     try {
       List<TableName> names =
           Lists.asList(name, more).stream()
-              .map(TableName::parse)
+              .map(TableName::parseStream)
               .distinct()
               .sorted(Comparator.comparing(TableName::sql))
               .toList();

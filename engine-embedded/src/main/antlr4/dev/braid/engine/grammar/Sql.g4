@@ -1,7 +1,7 @@
 // Every decision takes a few tokens and no context, so the parser runs in SLL mode alone.
 // Words that only one statement knows, such as types and scopes, are names: the code that reads
 // them can then say which known word is nearest. The lexer sees only ASCII: SqlText shows it
-// 'z' for any other letter, so no keyword may have one.
+// 'q' for any other letter, so no keyword may have one.
 grammar Sql;
 
 options { caseInsensitive = true; }
@@ -30,8 +30,30 @@ statement
   | CREATE CDC ifNotExists? name ON tableName
       (INCLUDE '(' scopes+=name (',' scopes+=name)* ')')? properties?               # createCdc
   | DROP CDC ifExists? name ON tableName                                            # dropCdc
-  | ALTER CDC tableName (HOLD value AFTER value | RELEASE value)                    # alterCdc
+  | streamStatement                                                                 # streams
   ;
+
+streamStatement
+  : ALTER DATABASE SET CDC '=' (ON | OFF)                                           # alterDatabase
+  | CREATE CHANGE STREAM ifNotExists? stream=tableName
+      ON (STAR | tables+=tableName (',' tables+=tableName)*)
+      (WITH '(' properties ')')?                                                    # createStream
+  | DROP CHANGE STREAM ifExists? tableName                                          # dropStream
+  | ALTER CHANGE STREAM streamName (PAUSE | RESUME)                                 # pause
+  | ALTER (CDC | CHANGE STREAM) streamName (HOLD value AFTER value | RELEASE value) # hold
+  | CREATE CONSUMER GROUP ifNotExists? group                                        # createGroup
+  | DROP CONSUMER GROUP ifExists? group                                             # dropGroup
+  | ALTER CONSUMER GROUP group SEEK value                                           # seek
+  | CREATE MATERIALIZED VIEW ifNotExists? tableName STREAMING AS select             # createView
+  | DROP MATERIALIZED VIEW ifExists? tableName                                      # dropView
+  | SHOW CHANGE STREAMS                                                             # showStreams
+  | SHOW CONSUMER GROUPS ON streamName                                              # showGroups
+  | SHOW CHANGES FOR tableName (SINCE value)? (LIMIT count)?                        # showChanges
+  | FETCH CHANGES value                                                             # fetchChanges
+  ;
+
+streamName : tableName | STAR ;
+group : (name | STRING) ON streamName ;
 
 alteration
   : ADD COLUMN? ifNotExists? addedColumn (',' addedColumn)*                         # addColumns
@@ -128,27 +150,33 @@ columnName : name ('.' name)? ;
 columnNames : columnName (',' columnName)* ;
 
 name
-  : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | COMPACT | DUPLICATE | ESCAPE | EXPLAIN
-  | FIRST | HOLD | IGNORE | IMMUTABLE | INCLUDE | KEY | LAST | MERGE | NEXT | NULLS | ONLY
-  | PRECISION | RELEASE | ROW | ROWS | SPLIT | UPDATE_ONLY | USING
+  : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | CHANGE | CHANGES | COMPACT | CONSUMER
+  | DATABASE | DUPLICATE | ESCAPE | EXPLAIN | FIRST | FOR | GROUPS | HOLD | IGNORE | IMMUTABLE
+  | INCLUDE | KEY | LAST | MATERIALIZED | MERGE | NEXT | NULLS | OFF | ONLY | PAUSE | PRECISION
+  | RELEASE | RESUME | ROW | ROWS | SEEK | SHOW | SINCE | SPLIT | STREAM | STREAMING | STREAMS
+  | UPDATE_ONLY | USING | VIEW | WITH
   ;
 
 ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
 ARRAY : 'array' ; AS : 'as' ; ASC : 'asc' ; AT : 'at' ; BETWEEN : 'between' ; BY : 'by' ;
-CASCADE : 'cascade' ; CASE : 'case' ; CAST : 'cast' ; CDC : 'cdc' ; COLUMN : 'column' ;
-COMPACT : 'compact' ; CONSTRAINT : 'constraint' ; CREATE : 'create' ; DEFAULT : 'default' ;
+CASCADE : 'cascade' ; CASE : 'case' ; CAST : 'cast' ; CDC : 'cdc' ; CHANGE : 'change' ;
+CHANGES : 'changes' ; COLUMN : 'column' ; COMPACT : 'compact' ; CONSTRAINT : 'constraint' ;
+CONSUMER : 'consumer' ; CREATE : 'create' ; DATABASE : 'database' ; DEFAULT : 'default' ;
 DELETE : 'delete' ; DESC : 'desc' ; DISTINCT : 'distinct' ; DROP : 'drop' ;
 DUPLICATE : 'duplicate' ; ELSE : 'else' ; END : 'end' ; ESCAPE : 'escape' ; EXISTS : 'exists' ;
-EXPLAIN : 'explain' ; FALSE : 'false' ; FETCH : 'fetch' ; FIRST : 'first' ; FROM : 'from' ;
-GROUP : 'group' ; HAVING : 'having' ; HOLD : 'hold' ; IF : 'if' ; IGNORE : 'ignore' ;
-ILIKE : 'ilike' ; IMMUTABLE : 'immutable' ; IN : 'in' ; INCLUDE : 'include' ; INSERT : 'insert' ;
-INTO : 'into' ; IS : 'is' ; JOIN : 'join' ; KEY : 'key' ; LAST : 'last' ; LIKE : 'like' ;
-LIMIT : 'limit' ; MERGE : 'merge' ; NEXT : 'next' ; NOT : 'not' ; NULL : 'null' ; NULLS : 'nulls' ;
-OFFSET : 'offset' ; ON : 'on' ; ONLY : 'only' ; OR : 'or' ; ORDER : 'order' ;
-PRECISION : 'precision' ; PRIMARY : 'primary' ; RELEASE : 'release' ; ROW : 'row' ; ROWS : 'rows' ;
-SELECT : 'select' ; SET : 'set' ; SPLIT : 'split' ; TABLE : 'table' ; THEN : 'then' ;
-TRUE : 'true' ; UNION : 'union' ; UPDATE : 'update' ; UPDATE_ONLY : 'update_only' ;
-UPSERT : 'upsert' ; USING : 'using' ; VALUES : 'values' ; WHEN : 'when' ; WHERE : 'where' ;
+EXPLAIN : 'explain' ; FALSE : 'false' ; FETCH : 'fetch' ; FIRST : 'first' ; FOR : 'for' ;
+FROM : 'from' ; GROUP : 'group' ; GROUPS : 'groups' ; HAVING : 'having' ; HOLD : 'hold' ;
+IF : 'if' ; IGNORE : 'ignore' ; ILIKE : 'ilike' ; IMMUTABLE : 'immutable' ; IN : 'in' ;
+INCLUDE : 'include' ; INSERT : 'insert' ; INTO : 'into' ; IS : 'is' ; JOIN : 'join' ; KEY : 'key' ;
+LAST : 'last' ; LIKE : 'like' ; LIMIT : 'limit' ; MATERIALIZED : 'materialized' ; MERGE : 'merge' ;
+NEXT : 'next' ; NOT : 'not' ; NULL : 'null' ; NULLS : 'nulls' ; OFF : 'off' ; OFFSET : 'offset' ;
+ON : 'on' ; ONLY : 'only' ; OR : 'or' ; ORDER : 'order' ; PAUSE : 'pause' ;
+PRECISION : 'precision' ; PRIMARY : 'primary' ; RELEASE : 'release' ; RESUME : 'resume' ;
+ROW : 'row' ; ROWS : 'rows' ; SEEK : 'seek' ; SELECT : 'select' ; SET : 'set' ; SHOW : 'show' ;
+SINCE : 'since' ; SPLIT : 'split' ; STREAM : 'stream' ; STREAMING : 'streaming' ;
+STREAMS : 'streams' ; TABLE : 'table' ; THEN : 'then' ; TRUE : 'true' ; UNION : 'union' ;
+UPDATE : 'update' ; UPDATE_ONLY : 'update_only' ; UPSERT : 'upsert' ; USING : 'using' ;
+VALUES : 'values' ; VIEW : 'view' ; WHEN : 'when' ; WHERE : 'where' ; WITH : 'with' ;
 
 SEMICOLON : ';' ;
 STAR : '*' ;

@@ -2,9 +2,9 @@ package dev.braid.engine.access;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.SnapshotScan;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Typing;
@@ -25,12 +25,12 @@ public final class CdcSource implements Source {
 
   private final Cdc cdc;
   private final Table table;
-  private final CdcReader reader;
+  private final CaptureReader reader;
   private final CdcHints hints;
   private final Heading heading;
   private @Nullable CdcJson json;
 
-  public CdcSource(Stmt.Target target, Cdc cdc, Table table, CdcReader reader, CdcHints hints) {
+  public CdcSource(Stmt.Target target, Cdc cdc, Table table, CaptureReader reader, CdcHints hints) {
     this.cdc = cdc;
     this.table = table;
     this.reader = reader;
@@ -59,7 +59,7 @@ public final class CdcSource implements Source {
         plan.sorted(),
         0,
         () -> {
-          Events events = plan.open(reader, cdc);
+          Events events = plan.open(reader);
           return Tuples.of(() -> tuple(events.next(), () -> null), events::close);
         });
   }

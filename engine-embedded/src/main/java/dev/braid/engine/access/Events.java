@@ -2,7 +2,7 @@ package dev.braid.engine.access;
 
 import dev.braid.core.Scope;
 import dev.braid.core.event.PackedEvent;
-import dev.braid.engine.changelog.CdcReader;
+import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.ChangeScan;
 import java.util.EnumSet;
@@ -17,7 +17,7 @@ interface Events extends AutoCloseable {
   @Override
   void close();
 
-  static Events scan(CdcReader reader, ChangeQuery query) {
+  static Events scan(CaptureReader reader, ChangeQuery query) {
     ChangeScan scan = reader.scan(query, EnumSet.allOf(Scope.class));
     return new Events() {
       @Override

@@ -10,11 +10,10 @@ import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.capture.CaptureReader;
+import dev.braid.engine.capture.StreamState;
 import dev.braid.engine.catalog.KeyFormat.Bound;
-import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeQuery;
-import dev.braid.engine.changelog.StreamState;
 import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.EventField;
@@ -155,7 +154,7 @@ final class LogPlan {
   }
 
   /** A read that takes several scans ends them all at one resolved timestamp. */
-  Events open(CdcReader reader, Cdc cdc) {
+  Events open(CaptureReader reader) {
     SortKey order = byPartition;
     if (order == null && !mergesKeys) {
       return read(reader, partitions, upTo);
@@ -169,14 +168,14 @@ final class LogPlan {
         new ArrayList<>(
             partitions != null
                 ? partitions
-                : Lists.transform(state.table().lineage(cdc), Partition::id));
+                : Lists.transform(state.coverage().partitions(), Partition::id));
     ids.sort(order::compare);
     return Events.concat(
         Iterators.transform(ids.iterator(), id -> read(reader, Set.of(id), end)),
         firstOfEach ? 1 : Long.MAX_VALUE);
   }
 
-  private Events read(CdcReader reader, @Nullable Set<String> ids, long end) {
+  private Events read(CaptureReader reader, @Nullable Set<String> ids, long end) {
     Function<Cursor, Events> from =
         start ->
             Events.scan(reader, new ChangeQuery(ids, start, new Hlc(end), minLsn, maxLsn, reverse));

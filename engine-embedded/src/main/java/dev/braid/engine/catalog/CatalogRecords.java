@@ -1,6 +1,7 @@
 package dev.braid.engine.catalog;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.braid.core.Scope;
 import dev.braid.core.bytes.ByteCursor;
@@ -21,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,9 +32,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's stored form: one record for each table, beside those of its partitions. */
+/**
+ * The catalog's stored form: one record for each table, stream and view, beside those of the
+ * partitions.
+ */
 public final class CatalogRecords {
-  private static final byte[] LAST_TABLE = Layout.meta(Layout.DATABASE, Layout.Section.LAST_TABLE);
+  private static final byte[] LAST_ID = Layout.meta(Layout.DATABASE, Layout.Section.LAST_ID);
 
   private CatalogRecords() {}
 
@@ -44,14 +49,30 @@ public final class CatalogRecords {
           Table table = read(in, store);
           tables.put(table.id(), table);
         });
-    return new Catalog(tables);
+    Map<TableName, Capture> streams = new LinkedHashMap<>();
+    store.readRecords(
+        Layout.meta(Layout.DATABASE, Layout.Section.STREAM),
+        in -> {
+          Capture stream = stream(in);
+          streams.put(stream.name(), stream);
+        });
+    Map<TableName, StreamingView> views = new LinkedHashMap<>();
+    store.readRecords(
+        Layout.meta(Layout.DATABASE, Layout.Section.VIEW),
+        in -> {
+          StreamingView view =
+              new StreamingView(
+                  in.count(), name(in), name(in), in.text(), list(in, () -> column(in)));
+          views.put(view.name(), view);
+        });
+    return new Catalog(tables, streams, views);
   }
 
-  /** An id that no table has had, once the batch is written. */
-  public static int takeTableId(Store store, Batch batch) {
-    byte[] last = store.get(Family.META, LAST_TABLE);
+  /** An id that no table, stream or view has had, once the batch is written. */
+  public static int takeId(Store store, Batch batch) {
+    byte[] last = store.get(Family.META, LAST_ID);
     int id = (last == null ? Layout.DATABASE : ByteBuffer.wrap(last).getInt()) + 1;
-    batch.put(Family.META, LAST_TABLE, ByteBuffer.allocate(Integer.BYTES).putInt(id).array());
+    batch.put(Family.META, LAST_ID, ByteBuffer.allocate(Integer.BYTES).putInt(id).array());
     return id;
   }
 
@@ -67,8 +88,8 @@ public final class CatalogRecords {
   public static void save(Table table, Batch batch) {
     ByteSink out = new ByteSink(256);
     out.putVarint(table.id());
-    out.putText(table.name().schema());
-    out.putText(table.name().name());
+    putName(table.name(), out);
+    out.putVarint(table.dropped().value());
     putList(table.history().versions(), out, version -> putSchema(version, out));
     putList(table.columns().notNull(), out, id -> out.putVarint(id));
     putProperties(table.properties().all(), out);
@@ -80,20 +101,77 @@ public final class CatalogRecords {
 
   private static Table read(ByteCursor in, Store store) {
     int id = in.count();
-    TableName name = new TableName(in.text(), in.text());
+    TableName name = name(in);
+    Hlc dropped = new Hlc(in.varint());
     SchemaHistory history = new SchemaHistory(list(in, () -> schema(name, in)));
     Set<Integer> notNull = new TreeSet<>(list(in, in::count));
     TableProperties properties = new TableProperties(properties(in));
     List<Cdc> cdcs = list(in, () -> cdc(id, name, in));
     Rework rework = rework(history.latest(), in);
     Image defaults = new Image(history.latest(), in.array(), in.position(), in.array().length);
-    return new Table(
-        id,
-        new Columns(history, notNull, defaults),
-        properties,
-        cdcs,
-        Regions.load(store, id),
-        rework);
+    Table table =
+        new Table(
+            id,
+            new Columns(history, notNull, defaults),
+            properties,
+            cdcs,
+            Regions.load(store, id),
+            rework);
+    return dropped.equals(Hlc.MAX) ? table : table.droppedAt(dropped);
+  }
+
+  /** No tables are stored for a stream that covers all. */
+  public static void save(Capture stream, Batch batch) {
+    ByteSink out = new ByteSink(128);
+    out.putVarint(stream.id());
+    putName(stream.name(), out);
+    out.putVarint(stream.created().value());
+    putList(
+        Objects.<Set<Integer>>requireNonNullElse(stream.tables(), Set.of()),
+        out,
+        id -> out.putVarint(id));
+    putProperties(stream.options().given(), out);
+    out.put(stream.paused() ? 1 : 0);
+    batch.put(Family.META, key(stream), out.toArray());
+  }
+
+  private static Capture stream(ByteCursor in) {
+    int id = in.count();
+    TableName name = name(in);
+    Hlc created = new Hlc(in.varint());
+    Set<Integer> tables = ImmutableSet.copyOf(list(in, in::count));
+    return Capture.stream(
+            id, name, created, tables.isEmpty() ? null : tables, StreamOptions.of(properties(in)))
+        .paused(in.unsignedByte() == 1);
+  }
+
+  public static void delete(Capture stream, Batch batch) {
+    batch.delete(Family.META, key(stream));
+  }
+
+  public static void save(StreamingView view, Batch batch) {
+    ByteSink out = new ByteSink(256);
+    out.putVarint(view.id());
+    putName(view.name(), out);
+    putName(view.stream(), out);
+    out.putText(view.sql());
+    putList(view.inputs(), out, column -> putColumn(column, out));
+    batch.put(Family.META, key(view), out.toArray());
+  }
+
+  /** Removes a view, its position and its groups. */
+  public static void delete(StreamingView view, Batch batch) {
+    batch.delete(Family.META, key(view));
+    batch.deletePrefix(Family.META, Layout.table(view.id()));
+    batch.deletePrefix(Family.DERIVED, Layout.table(view.id()));
+  }
+
+  private static byte[] key(Capture stream) {
+    return Layout.meta(Layout.DATABASE, Layout.Section.STREAM, stream.id());
+  }
+
+  private static byte[] key(StreamingView view) {
+    return Layout.meta(Layout.DATABASE, Layout.Section.VIEW, view.id());
   }
 
   private static byte[] key(Table table) {
@@ -122,34 +200,39 @@ public final class CatalogRecords {
   private static void putSchema(TableSchema schema, ByteSink out) {
     out.putVarint(schema.version());
     out.putVarint(schema.since().value());
-    putList(
-        schema.columns(),
-        out,
-        column -> {
-          out.putVarint(column.id());
-          out.putText(column.family());
-          out.putText(column.name());
-          out.putText(column.type().toString());
-          out.putVarint(column.keyPosition() + 1L);
-          out.put(column.descending() ? 1 : 0);
-        });
+    putList(schema.columns(), out, column -> putColumn(column, out));
   }
 
   private static TableSchema schema(TableName table, ByteCursor in) {
-    return new TableSchema(
-        table,
+    return new TableSchema(table, in.count(), new Hlc(in.varint()), list(in, () -> column(in)));
+  }
+
+  private static void putColumn(Column column, ByteSink out) {
+    out.putVarint(column.id());
+    out.putText(column.family());
+    out.putText(column.name());
+    out.putText(column.type().toString());
+    out.putVarint(column.keyPosition() + 1L);
+    out.put(column.descending() ? 1 : 0);
+  }
+
+  private static Column column(ByteCursor in) {
+    return new Column(
         in.count(),
-        new Hlc(in.varint()),
-        list(
-            in,
-            () ->
-                new Column(
-                    in.count(),
-                    in.text(),
-                    in.text(),
-                    DataType.parse(in.text()),
-                    in.count() - 1,
-                    in.unsignedByte() == 1)));
+        in.text(),
+        in.text(),
+        DataType.parse(in.text()),
+        in.count() - 1,
+        in.unsignedByte() == 1);
+  }
+
+  private static void putName(TableName name, ByteSink out) {
+    out.putText(name.schema());
+    out.putText(name.name());
+  }
+
+  private static TableName name(ByteCursor in) {
+    return new TableName(in.text(), in.text());
   }
 
   private static void putCdc(Cdc cdc, ByteSink out) {

@@ -48,6 +48,11 @@ public record Cdc(
         + CREATED.format(created.toInstant());
   }
 
+  public Capture capture() {
+    return new Capture(
+        tableId, name, streamName(), created, Set.of(tableId), StreamOptions.NONE, false);
+  }
+
   Cdc droppedAt(Hlc timestamp) {
     return new Cdc(name, tableId, table, include, properties, created, timestamp);
   }

@@ -34,6 +34,7 @@ public final class Table {
   private final RowFormat rows;
   private final @Nullable Rework rework;
   private final @Nullable Ttl ttl;
+  private final Hlc dropped;
 
   Table(
       int id,
@@ -42,6 +43,18 @@ public final class Table {
       List<Cdc> cdcs,
       Regions regions,
       @Nullable Rework rework) {
+    this(id, columns, properties, cdcs, regions, rework, Hlc.MAX);
+  }
+
+  private Table(
+      int id,
+      Columns columns,
+      TableProperties properties,
+      List<Cdc> cdcs,
+      Regions regions,
+      @Nullable Rework rework,
+      Hlc dropped) {
+    this.dropped = dropped;
     this.id = id;
     this.columns = columns;
     this.properties = properties;
@@ -80,6 +93,19 @@ public final class Table {
 
   public TableName name() {
     return schema().table();
+  }
+
+  public Hlc created() {
+    return history().versions().get(0).since();
+  }
+
+  /** {@link Hlc#MAX} if it was not. */
+  public Hlc dropped() {
+    return dropped;
+  }
+
+  public boolean isDropped() {
+    return !dropped.equals(Hlc.MAX);
   }
 
   /** The newest version. Places of columns in rows and writes are places in its columns(). */
@@ -244,5 +270,10 @@ public final class Table {
 
   public Table withRegions(Regions changed) {
     return new Table(id, columns, properties, cdcs, changed, rework);
+  }
+
+  /** What is left of it for the change streams that cover it. Nothing changes it any more. */
+  public Table droppedAt(Hlc timestamp) {
+    return new Table(id, columns, properties, List.of(), regions, null, timestamp);
   }
 }

@@ -15,7 +15,7 @@ import dev.braid.engine.storage.Layout;
  *
  * <pre>
  * schema version   varint
- * events before    varint: how many the log had taken before this block
+ *
  * events           2 bytes, and then for each:
  *   partition      varint, its number
  *   age            varint: the time since the row's previous commit; 0 if there was no row
@@ -30,7 +30,7 @@ final class Block {
   final long timestamp;
   final long lastLsn;
   final int version;
-  final long eventsBefore;
+
   final int count;
 
   // The event that next() stands on.
@@ -49,7 +49,7 @@ final class Block {
     lastLsn = Layout.lsn(log.key());
     in = new ByteCursor(bytes, 0);
     version = in.count();
-    eventsBefore = in.varint();
+
     count = (int) in.fixed(Short.BYTES);
     lsn = lastLsn - count;
   }

@@ -33,22 +33,21 @@ public final class BlockWriter {
   private final ByteSink out;
   private final BitSet partitions = new BitSet();
   private long lsn;
-  private long total;
+
   private int count;
   private int countAt;
 
   /**
-   * Starts after the log's head, and after the database's last lsn.
+   * Starts after the database's last lsn.
    *
    * @param scratch is this writer's until {@link #finish}
    */
-  public BlockWriter(
-      Table table, Head head, long timestamp, long lastLsn, Batch batch, ByteSink scratch) {
+  public BlockWriter(Table table, long timestamp, long lastLsn, Batch batch, ByteSink scratch) {
     this.table = table;
     this.batch = batch;
     this.timestamp = timestamp;
     this.lsn = lastLsn;
-    this.total = head.count();
+
     this.out = scratch;
   }
 
@@ -109,7 +108,7 @@ public final class BlockWriter {
   private void begin() {
     out.truncate(0);
     out.putVarint(table.schema().version());
-    out.putVarint(total);
+
     countAt = out.size();
     out.putFixed(0, Short.BYTES);
   }
@@ -124,7 +123,7 @@ public final class BlockWriter {
       batch.put(Family.INDEX, Layout.index(number, key), NOTHING);
     }
     partitions.clear();
-    total += count;
+
     count = 0;
   }
 
@@ -133,6 +132,6 @@ public final class BlockWriter {
     if (count > 0) {
       end();
     }
-    return new Head(timestamp, lsn, total);
+    return new Head(timestamp, lsn);
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.engine.changelog;
 
+import dev.braid.core.event.EventShape;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.partition.Region;
 import dev.braid.engine.storage.Entries;
@@ -19,9 +20,11 @@ final class Blocks {
 
   private static final int SEEK_COST = 2048;
 
+  final Table table;
+  final Selection selection;
+
   private final View view;
-  private final Table table;
-  private final Selection selection;
+
   private final boolean reverse;
   private final Entries entries;
   private final long patience;
@@ -30,15 +33,16 @@ final class Blocks {
   private byte[] highest;
   private boolean started;
   private long wasted;
+  private @Nullable EventShape shape;
 
-  Blocks(View view, Table table, ChangeLog log, Selection selection, ChangeQuery query) {
+  Blocks(View view, Table table, Selection selection, ChangeQuery query) {
     this.view = view;
     this.table = table;
     this.selection = selection;
     this.reverse = query.reverse();
-    this.entries = log.blocksAfter(view, query.after(), query.upTo());
+    this.entries = ChangeLog.blocksAfter(view, table.id(), query.after(), query.upTo());
     this.patience = selection.size() == 0 ? Long.MAX_VALUE : (long) selection.size() * SEEK_COST;
-    lowest = log.keyAfter(query.after());
+    lowest = ChangeLog.keyAfter(table.id(), query.after());
     highest = Layout.block(table.id(), query.upTo().value(), Long.MAX_VALUE);
     if (query.minLsn() > 1) {
       lowest = firstReaching(query.minLsn());
@@ -67,8 +71,8 @@ final class Blocks {
     return entries.atOrAfter(Layout.block(table.id(), low, lsn)) ? entries.key() : highest;
   }
 
-  /** The next block, or null after the last. */
-  @Nullable Block next() {
+  /** Moves to the next block, and says whether there is one. */
+  boolean advance() {
     boolean found;
     if (!started) {
       started = true;
@@ -81,7 +85,23 @@ final class Blocks {
         found = listed != null && seek(listed);
       }
     }
-    return found && !isAhead(entries.key(), reverse ? lowest : highest) ? new Block(entries) : null;
+    return found && !isAhead(entries.key(), reverse ? lowest : highest);
+  }
+
+  /** The last lsn of the block that it is at. */
+  long lsn() {
+    return Layout.lsn(entries.key());
+  }
+
+  Block block() {
+    return new Block(entries);
+  }
+
+  EventShape shape(int version, Shapes shapes) {
+    if (shape == null || shape.schema().version() != version) {
+      shape = shapes.of(table, version);
+    }
+    return shape;
   }
 
   /** Says whether a block had anything selected. */

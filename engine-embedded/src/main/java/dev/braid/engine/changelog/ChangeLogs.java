@@ -1,62 +1,95 @@
 package dev.braid.engine.changelog;
 
-import dev.braid.core.time.Hlc;
+import dev.braid.core.lineage.Cursor;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.Coverage;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Step;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The logs of the tables that are captured. */
 public final class ChangeLogs {
-  private record Entry(Hlc since, ChangeLog log) {}
+  /** Up to this many tables are asked one by one whether they have news. */
+  private static final int FEW = 8;
 
-  private final Map<Integer, Entry> byTable = new ConcurrentHashMap<>();
+  private final Map<Integer, ChangeLog> byTable = new ConcurrentHashMap<>();
+
+  /** Under its own monitor, by the lsns of their heads, so that idle ones need not be visited. */
+  private final NavigableMap<Long, ChangeLog> byRecency = new TreeMap<>();
 
   public ChangeLogs(Store store, Catalog catalog) {
-    catalog
-        .cdcs()
-        .forEach(
-            cdc ->
-                byTable.put(
-                    cdc.tableId(), new Entry(cdc.created(), ChangeLog.load(store, cdc.tableId()))));
+    for (Table table : catalog.storedTables()) {
+      if (!catalog.capturesOf(table).isEmpty()) {
+        ChangeLog log = ChangeLog.load(store, table.id());
+        byTable.put(table.id(), log);
+        advance(log, log.head);
+      }
+    }
   }
 
   /** Null if the table's changes are not captured. */
   public @Nullable ChangeLog find(Table table) {
-    Entry entry = byTable.get(table.id());
-    return entry == null ? null : entry.log();
+    return byTable.get(table.id());
   }
 
-  /** The log behind a CDC object, which must not have been dropped. */
-  public ChangeLog of(Cdc cdc) {
-    Entry entry = byTable.get(cdc.tableId());
-    if (entry == null || !entry.since().equals(cdc.created())) {
-      throw ErrorCode.TABLE_UNDEFINED.exception(
-          "The CDC object "
-              + cdc.name()
-              + " was dropped while it was in use. Create it and try again.");
+  public void advance(ChangeLog log, Head head) {
+    synchronized (byRecency) {
+      byRecency.remove(log.head.lsn());
+      log.head = head;
+      if (head.lsn() > 0) {
+        byRecency.put(head.lsn(), log);
+      }
     }
-    return entry.log();
   }
 
-  public void start(Cdc cdc, Step step) {
-    step.whenDurable(
-        () -> byTable.put(cdc.tableId(), new Entry(cdc.created(), new ChangeLog(cdc.tableId()))));
+  /** The covered tables that have had an event after a cursor, with at least this lsn. */
+  public List<Table> changedAfter(Coverage coverage, Cursor cursor, long minLsn) {
+    List<Table> changed = new ArrayList<>();
+    if (coverage.tables().size() <= FEW) {
+      for (Table table : coverage.tables()) {
+        ChangeLog log = find(table);
+        if (log != null && log.head.isAfter(cursor) && log.head.lsn() >= minLsn) {
+          changed.add(table);
+        }
+      }
+      return changed;
+    }
+    synchronized (byRecency) {
+      for (ChangeLog log : byRecency.tailMap(minLsn, true).descendingMap().values()) {
+        if (!log.head.isAfter(cursor)) {
+          break;
+        }
+        Table table = coverage.find(log.table);
+        if (table != null) {
+          changed.add(table);
+        }
+      }
+    }
+    return changed;
+  }
+
+  public void start(Table table, Step step) {
+    step.whenDurable(() -> byTable.put(table.id(), new ChangeLog(table.id())));
   }
 
   /** Deletes a table's events, and all that is known of them. */
-  public void discard(Table table, Step step) {
-    step.batch().deletePrefix(Family.LOG, Layout.table(table.id()));
-    step.batch().deletePrefix(Family.INDEX, Layout.table(table.id()));
-    step.batch().deletePrefix(Family.META, Layout.meta(table.id(), Layout.Section.EVICTION));
-    step.batch().deletePrefix(Family.META, Layout.meta(table.id(), Layout.Section.HOLD));
-    step.whenDurable(() -> byTable.remove(table.id()));
+  public void discard(ChangeLog log, Step step) {
+    step.batch().deletePrefix(Family.LOG, Layout.table(log.table));
+    step.batch().deletePrefix(Family.INDEX, Layout.table(log.table));
+    step.batch().delete(Family.META, Layout.meta(log.table, Layout.Section.REMOVED));
+    step.whenDurable(
+        () -> {
+          byTable.remove(log.table);
+          advance(log, Head.NONE);
+        });
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.engine.changelog;
 
+import com.google.common.collect.Comparators;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
 import java.util.Set;
@@ -26,5 +27,20 @@ public record ChangeQuery(
 
   public static ChangeQuery between(@Nullable Set<String> partitions, Cursor after, Hlc upTo) {
     return new ChangeQuery(partitions, after, upTo, 0, Long.MAX_VALUE, false);
+  }
+
+  /** This query, for no events but those after a cursor and up to a timestamp. */
+  public ChangeQuery within(Cursor from, Hlc to) {
+    return new ChangeQuery(
+        partitions,
+        Comparators.max(after, from),
+        Comparators.min(upTo, to),
+        minLsn,
+        maxLsn,
+        reverse);
+  }
+
+  boolean isEmpty() {
+    return after.compareTo(Cursor.after(upTo)) >= 0;
   }
 }

@@ -12,25 +12,35 @@ import org.jspecify.annotations.Nullable;
 /** How far a snapshot has come. Its {@link #toString} is the text to resume from. Immutable. */
 public final class SnapshotCursor {
   private static final int FORMAT = 1;
-  private static final int HEADER = 1 + 3 * Long.BYTES;
+  private static final int HEADER = 1 + 3 * Long.BYTES + Integer.BYTES;
 
   final Hlc asOf;
 
-  /** The log has been searched up to here. */
+  /** The tables with lower ids have been read. */
+  final int table;
+
+  /** Its log has been searched up to here. */
   final Cursor log;
 
   /** The table has been read up to this salted key. No row has the empty one. */
   final byte[] key;
 
-  SnapshotCursor(Hlc asOf, Cursor log, byte[] key) {
+  SnapshotCursor(Hlc asOf, int table, Cursor log, byte[] key) {
+    this.table = table;
     this.asOf = asOf;
     this.log = log;
     this.key = key;
   }
 
-  static SnapshotCursor parse(String text, Hlc asOf) {
+  /** The point before a table's first row. */
+  static SnapshotCursor before(int table, Hlc asOf) {
+    return new SnapshotCursor(asOf, table, Cursor.after(asOf), new byte[0]);
+  }
+
+  /** The empty text stands for the start. */
+  public static SnapshotCursor parse(String text, Hlc asOf) {
     if (text.isEmpty()) {
-      return new SnapshotCursor(asOf, Cursor.after(asOf), new byte[0]);
+      return before(0, asOf);
     }
     ByteBuffer in;
     try {
@@ -51,11 +61,12 @@ public final class SnapshotCursor {
               + ". Use a newer release, or start the snapshot again.");
     }
     long began = in.getLong();
+    int table = in.getInt();
     Cursor log = Cursor.at(new Hlc(in.getLong()), in.getLong());
     if (format != FORMAT || began != asOf.value() || log.compareTo(Cursor.after(asOf)) < 0) {
       throw foreign(null);
     }
-    return new SnapshotCursor(asOf, log, Arrays.copyOfRange(in.array(), HEADER, in.limit()));
+    return new SnapshotCursor(asOf, table, log, Arrays.copyOfRange(in.array(), HEADER, in.limit()));
   }
 
   private static EngineException foreign(@Nullable Throwable cause) {
@@ -69,6 +80,7 @@ public final class SnapshotCursor {
     ByteBuffer out = ByteBuffer.allocate(HEADER + key.length);
     out.put((byte) FORMAT)
         .putLong(asOf.value())
+        .putInt(table)
         .putLong(log.timestamp().value())
         .putLong(log.sequence())
         .put(key);

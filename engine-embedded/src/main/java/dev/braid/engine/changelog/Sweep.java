@@ -10,12 +10,9 @@ import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
 import dev.braid.engine.timeline.Step;
-import dev.braid.engine.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The oldest commits of a log, found without holding up writers, and then deleted in one short
@@ -27,27 +24,24 @@ public final class Sweep {
   private final ChangeLog log;
   private final List<byte[]> blocks = new ArrayList<>();
   private final List<byte[]> indexEntries = new ArrayList<>();
-  private final Map<Integer, Eviction> removed = new HashMap<>();
   private long newest;
   private long bytes;
-  private long oldestLeft = Long.MAX_VALUE;
 
   /**
    * Finds a bounded number of whole commits up to a horizon. A log must have one sweep at a time.
+   *
+   * @param table as of the horizon or later
    */
-  public Sweep(Store store, Timeline timeline, Table table, ChangeLog log, Hlc horizon) {
+  public Sweep(Store store, Table table, ChangeLog log, Hlc horizon) {
     this.log = log;
     try (View view = store.view()) {
-      Regions regions = timeline.catalog().current(table).regions();
-      Entries entries = log.blocksAfter(view, log.retainedAfter(Cursor.after(Hlc.MIN)), Hlc.MAX);
-      for (boolean more = entries.first(); more; more = entries.next()) {
-        long timestamp = Layout.timestamp(entries.key());
-        if (timestamp > horizon.value()
-            || (timestamp != newest && blocks.size() + indexEntries.size() >= MAX_DELETES)) {
-          oldestLeft = timestamp;
-          break;
-        }
-        add(entries.key(), new Block(entries), regions);
+      Entries entries = ChangeLog.blocksAfter(view, table.id(), log.removed(), horizon);
+      for (boolean more = entries.first();
+          more
+              && (Layout.timestamp(entries.key()) == newest
+                  || blocks.size() + indexEntries.size() < MAX_DELETES);
+          more = entries.next()) {
+        add(entries.key(), new Block(entries), table.regions());
       }
     }
   }
@@ -56,10 +50,8 @@ public final class Sweep {
     blocks.add(key);
     newest = block.timestamp;
     bytes += block.bytes.length;
-    Hlc timestamp = new Hlc(newest);
     BitSet partitions = new BitSet();
     while (block.next()) {
-      removed.merge(block.partition, new Eviction(timestamp, block.lsn, 1), Eviction::then);
       partitions.set(block.partition);
     }
     partitions.stream()
@@ -71,16 +63,6 @@ public final class Sweep {
     return blocks.isEmpty();
   }
 
-  /** The timestamp of the newest commit found. */
-  public long newest() {
-    return newest;
-  }
-
-  /** The timestamp of the first commit that stays, or {@link Long#MAX_VALUE} if there was none. */
-  public long oldestLeft() {
-    return oldestLeft;
-  }
-
   public long bytes() {
     return bytes;
   }
@@ -88,6 +70,6 @@ public final class Sweep {
   public void delete(Step step) {
     blocks.forEach(key -> step.batch().delete(Family.LOG, key));
     indexEntries.forEach(key -> step.batch().delete(Family.INDEX, key));
-    log.evict(removed, step);
+    log.removeUpTo(Cursor.at(new Hlc(newest), Layout.lsn(blocks.get(blocks.size() - 1))), step);
   }
 }

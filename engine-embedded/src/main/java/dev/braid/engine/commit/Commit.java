@@ -67,15 +67,8 @@ final class Commit {
     }
     ChangeLog log = group.logs.find(table);
     BlockWriter events =
-        log == null
-            ? null
-            : new BlockWriter(
-                table,
-                group.heads.getOrDefault(log, log.head()),
-                timestamp,
-                lsn,
-                step.batch(),
-                group.block);
+        log == null ? null : new BlockWriter(table, timestamp, lsn, step.batch(), group.block);
+
     for (List<T> chunk : Iterables.partition(items, Math.min(LOOKUP_ROWS, items.size()))) {
       List<byte[]> keys = new ArrayList<>(chunk.size());
       chunk.forEach(
@@ -98,7 +91,7 @@ final class Commit {
 
   void accept() {
     group.written.putAll(rows);
-    group.heads.putAll(heads);
+
     step.lsn(lsn);
     tables.forEach(step::touch);
     // The rest of the group must see these. If the write fails, they can only cause a needless
@@ -109,7 +102,7 @@ final class Commit {
     }
     step.whenDurable(
         () -> {
-          heads.forEach(ChangeLog::head);
+          heads.forEach(group.logs::advance);
           growth.forEach((region, bytes) -> region.grow(bytes[0]));
           firstExpiries.forEach(group.expiries::note);
         });

@@ -9,9 +9,7 @@ import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.engine.catalog.Rework;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.ChangeLog;
 import dev.braid.engine.changelog.ChangeLogs;
-import dev.braid.engine.changelog.Head;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.row.StoredRow;
@@ -42,8 +40,6 @@ final class CommitGroup {
 
   /** What the commits so far have written, by stored key, with null for a delete. */
   final Map<Key, byte @Nullable []> written = new HashMap<>();
-
-  final Map<ChangeLog, Head> heads = new HashMap<>();
 
   private final Store store;
   private final BitSet changed = new BitSet();

@@ -123,6 +123,11 @@ public final class Committer {
         });
   }
 
+  /** Makes a transaction a part of a step of the thread whose turn it is. */
+  public void commitWithin(Step step, Transaction transaction) {
+    groupIn(step).add(transaction, true);
+  }
+
   /** Makes commits of the database's own, in their turn. */
   void commit(Consumer<CommitGroup> body) {
     write(step -> body.accept(groupIn(step)));

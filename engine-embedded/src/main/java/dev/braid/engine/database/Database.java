@@ -1,16 +1,18 @@
 package dev.braid.engine.database;
 
+import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.capture.CaptureReader;
+import dev.braid.engine.capture.Captures;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.CdcReader;
-import dev.braid.engine.changelog.Hold;
+import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
-import dev.braid.engine.timeline.Watchers;
+import dev.braid.engine.view.Views;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,6 +77,14 @@ public final class Database implements AutoCloseable {
     return new Definitions(engine());
   }
 
+  public StreamDefinitions streams() {
+    return new StreamDefinitions(engine());
+  }
+
+  public Views views() {
+    return engine().views;
+  }
+
   public Transaction begin() {
     return engine().committer.begin();
   }
@@ -87,31 +97,13 @@ public final class Database implements AutoCloseable {
     return engine().committer.autoCommit(statement);
   }
 
-  public CdcReader changes(Cdc cdc) {
-    return new CdcReader(engine().store, engine.timeline, engine.logs, cdc);
+  public CaptureReader changes(Capture capture) {
+    return engine().captures.of(capture);
   }
 
-  /**
-   * Calls a listener, on the writing thread, after each commit, DDL, split or merge of a stream's
-   * table, and when the database closes.
-   *
-   * @param anyTable whether those of other tables count too
-   * @return what ends the calls
-   */
-  public Runnable watch(Cdc cdc, boolean anyTable, Runnable listener) {
-    return engine()
-        .timeline
-        .watchers()
-        .add(anyTable ? Watchers.ANY_TABLE : cdc.tableId(), listener);
-  }
-
-  /** Keeps a stream's changes after a timestamp for a holder, or with null lets go. */
-  public void hold(Cdc cdc, String holder, @Nullable Hlc after) {
-    engine().retention.hold(cdc, holder, after);
-  }
-
-  public List<Hold> holds(Cdc cdc) {
-    return engine().logs.of(cdc).holds();
+  /** See {@link Captures#history}. */
+  public ChangeScan history(Table table, @Nullable Cursor after) {
+    return engine().captures.history(table, after);
   }
 
   /** Splits at the values of the leading key columns. */
@@ -127,10 +119,11 @@ public final class Database implements AutoCloseable {
     engine().partitioner.merge(table, first, second);
   }
 
-  /** Removes expired rows and applies retention now. */
+  /** Removes expired rows, and applies retention and the compaction of streams, now. */
   public void compact(TableName name) {
     Table table = catalog().table(name);
     engine.rows.expire(table);
+    catalog().capturesOf(table).forEach(capture -> changes(capture).trim());
     engine.retention.apply(table, true);
   }
 

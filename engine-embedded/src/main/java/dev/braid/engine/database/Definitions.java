@@ -7,14 +7,12 @@ import dev.braid.core.Scope;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.ColumnDefinition;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.storage.Family;
 import dev.braid.engine.timeline.Step;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +39,12 @@ public final class Definitions {
           if (ifNotExists && step.catalog().findTable(definition.name()) != null) {
             return false;
           }
-          requireUnused(definition.name(), step.catalog());
+          step.catalog().requireUnused(definition.name());
           Table table =
               Table.create(
-                  CatalogRecords.takeTableId(engine.store, step.batch()), definition, now(step));
+                  CatalogRecords.takeId(engine.store, step.batch()),
+                  definition,
+                  changeOfTables(step));
           table.regions().open().forEach(region -> region.save(table.id(), step.batch()));
           return save(table, step);
         });
@@ -58,16 +58,8 @@ public final class Definitions {
             return false;
           }
           Table table = step.catalog().table(name);
-          engine.logs.discard(table, step);
-          CatalogRecords.delete(table, step.batch());
-          step.remove(table);
-          step.whenDurable(
-              () -> {
-                engine.alterations.forget(table);
-                engine.housekeeper.reclaimLater(
-                    table, Family.ROWS, Family.LOG, Family.INDEX, Family.EXPIRY);
-              });
-          return true;
+          step.whenDurable(() -> engine.alterations.forget(table));
+          return save(table.droppedAt(changeOfTables(step)), step);
         });
   }
 
@@ -153,7 +145,7 @@ public final class Definitions {
                     + existing.name()
                     + ". Read that one, or drop it first.");
           }
-          requireUnused(cdcName, step.catalog());
+          step.catalog().requireUnused(cdcName);
           Cdc cdc =
               new Cdc(
                   cdcName,
@@ -163,7 +155,7 @@ public final class Definitions {
                   ImmutableMap.copyOf(properties),
                   new Hlc(step.nextMillisecond()),
                   null);
-          engine.logs.start(cdc, step);
+
           return save(table.withCdc(cdc), step);
         });
   }
@@ -186,8 +178,7 @@ public final class Definitions {
                         + ". Check both names, or write DROP CDC IF EXISTS.");
           }
           Table table = step.catalog().table(on);
-          engine.logs.discard(table, step);
-          step.whenDurable(() -> engine.housekeeper.reclaimLater(table, Family.LOG, Family.INDEX));
+
           return save(table.withoutCdc(now(step)), step);
         });
   }
@@ -195,7 +186,7 @@ public final class Definitions {
   @CanIgnoreReturnValue
   private boolean define(Predicate<Step> change) {
     AtomicBoolean changed = new AtomicBoolean();
-    engine.committer.remove(step -> changed.set(change.test(step)));
+    engine.define(step -> changed.set(change.test(step)));
     return changed.get();
   }
 
@@ -208,12 +199,11 @@ public final class Definitions {
     return true;
   }
 
-  private static void requireUnused(TableName name, Catalog catalog) {
-    if (catalog.findTable(name) != null || catalog.findCdc(name) != null) {
-      throw ErrorCode.TABLE_EXISTS.exception(
-          "A table or CDC object named "
-              + name
-              + " already exists. Choose another name, or drop it first.");
-    }
+  /**
+   * To a change stream, a table that comes or goes is a split or a merge, which starts a
+   * millisecond.
+   */
+  private static Hlc changeOfTables(Step step) {
+    return step.catalog().streams().isEmpty() ? now(step) : new Hlc(step.nextMillisecond());
   }
 }

@@ -1,19 +1,26 @@
 package dev.braid.engine.database;
 
+import dev.braid.engine.capture.Captures;
+import dev.braid.engine.catalog.Catalog;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeLogs;
 import dev.braid.engine.commit.Committer;
 import dev.braid.engine.commit.Expiries;
 import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.upkeep.Housekeeper;
 import dev.braid.engine.upkeep.Partitioner;
 import dev.braid.engine.upkeep.Retention;
+import dev.braid.engine.view.Views;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The parts of one running database. */
 final class Engine {
@@ -24,6 +31,8 @@ final class Engine {
   final ChangeLogs logs;
   final Committer committer;
   final Partitioner partitioner;
+  final Captures captures;
+  final Views views;
   final Retention retention;
   final RowUpkeep rows;
   final Alterations alterations;
@@ -38,13 +47,39 @@ final class Engine {
     rows = new RowUpkeep(store, timeline, committer, expiries);
     alterations = new Alterations(timeline, committer, rows);
     partitioner = new Partitioner(store, timeline, committer);
-    retention = new Retention(store, timeline, committer, logs);
-    housekeeper = new Housekeeper(store, timeline, partitioner, retention, rows, expiries);
+    captures = new Captures(store, timeline, committer, logs);
+    views = new Views(store, timeline, committer, captures);
+    captures.beforeTrim(views::catchUp);
+    retention = new Retention(store, timeline, committer, logs, captures);
+    housekeeper =
+        new Housekeeper(store, timeline, partitioner, retention, captures, views, rows, expiries);
     for (Table table : timeline.catalog().tables()) {
       if (table.rework() != null) {
         housekeeper.later(() -> alterations.recover(table));
       }
     }
+  }
+
+  /** Makes one step of DDL, with all that follows from it. */
+  void define(Consumer<Step> change) {
+    committer.remove(
+        step -> {
+          Catalog before = step.catalog();
+          change.accept(step);
+          for (StreamingView view : step.catalog().views()) {
+            if (step.catalog().findCapture(view.stream()) == null) {
+              throw ErrorCode.IN_USE.exception(
+                  "The view "
+                      + view.name()
+                      + " reads "
+                      + view.stream()
+                      + ". Run DROP MATERIALIZED VIEW "
+                      + view.name()
+                      + " first.");
+            }
+          }
+          captures.follow(before, step, id -> step.whenDurable(() -> housekeeper.reclaimLater(id)));
+        });
   }
 
   static Engine start(Location location, Clock clock) {

@@ -2,6 +2,8 @@ package dev.braid.engine.error;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.core.BraidException;
+import dev.braid.core.StreamReplacedException;
 import dev.braid.core.type.ValueException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,26 @@ public final class EngineException extends RuntimeException {
           default -> 201;
         };
     return new EngineException(cause.sqlState(), code, where + ": " + cause.getMessage(), cause);
+  }
+
+  /** The failure of a statement that the engine ran through its own driver. */
+  public static EngineException of(SQLException cause) {
+    return new EngineException(
+        String.valueOf(cause.getSQLState()),
+        cause.getErrorCode(),
+        String.valueOf(cause.getMessage()),
+        cause);
+  }
+
+  /** A failure that the engine's feed has reported in the SDK's terms. */
+  public static EngineException of(BraidException cause) {
+    if (cause.getCause() instanceof EngineException own) {
+      return own;
+    }
+    return (cause instanceof StreamReplacedException
+            ? ErrorCode.TABLE_UNDEFINED
+            : ErrorCode.ILLEGAL_DATA)
+        .exception(String.valueOf(cause.getMessage()), cause);
   }
 
   /** This failure, placed in a statement's text unless it has a place already. */

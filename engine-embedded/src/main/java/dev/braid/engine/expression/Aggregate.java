@@ -1,5 +1,8 @@
 package dev.braid.engine.expression;
 
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.schema.Cells;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.ErrorCode;
@@ -8,6 +11,7 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Relop;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,11 @@ public record Aggregate(
     void add(Object value);
 
     @Nullable Object result();
+
+    void write(ByteSink out);
+
+    /** Adds all that another had, from what that wrote. */
+    void absorb(ByteCursor in);
 
     /** The one of the added values that it holds on to, if any. */
     default @Nullable Object kept() {
@@ -45,7 +54,8 @@ public record Aggregate(
       }
       case "MIN", "MAX" -> {
         type = argument.shownType();
-        accumulators = () -> new Extreme(call.name().equals("MAX") ? Relop.GREATER : Relop.LESS);
+        accumulators =
+            () -> new Extreme(type, call.name().equals("MAX") ? Relop.GREATER : Relop.LESS);
       }
       default -> {
         Typing.require(Kind.NUMBER, argument, call.name(), at);
@@ -80,13 +90,25 @@ public record Aggregate(
     public Object result() {
       return count;
     }
+
+    @Override
+    public void write(ByteSink out) {
+      out.putVarint(count);
+    }
+
+    @Override
+    public void absorb(ByteCursor in) {
+      count += in.varint();
+    }
   }
 
   private static final class Extreme implements Accumulator {
+    private final DataType type;
     private final Relop better;
     private @Nullable Object best;
 
-    Extreme(Relop better) {
+    Extreme(DataType type, Relop better) {
+      this.type = type;
       this.better = better;
     }
 
@@ -105,6 +127,16 @@ public record Aggregate(
     @Override
     public @Nullable Object kept() {
       return best;
+    }
+
+    @Override
+    public void write(ByteSink out) {
+      Cells.write(type, best, out);
+    }
+
+    @Override
+    public void absorb(ByteCursor in) {
+      Optional.ofNullable(Cells.read(type, in)).ifPresent(this::add);
     }
   }
 
@@ -132,6 +164,26 @@ public record Aggregate(
         floating += ((Number) value).doubleValue();
       } else {
         exact = exact.add(Values.decimal(value));
+      }
+    }
+
+    @Override
+    public void write(ByteSink out) {
+      out.putVarint(count);
+      if (Typing.isFloating(type)) {
+        out.putFixed(Double.doubleToLongBits(floating), Long.BYTES);
+      } else {
+        out.putText(exact.toString());
+      }
+    }
+
+    @Override
+    public void absorb(ByteCursor in) {
+      count += in.varint();
+      if (Typing.isFloating(type)) {
+        floating += Double.longBitsToDouble(in.fixed(Long.BYTES));
+      } else {
+        exact = exact.add(new BigDecimal(in.text()));
       }
     }
 

@@ -42,7 +42,7 @@ final class JsonFunctions {
   }
 
   private static Object find(Operands in, Function<JsonParser, Object> use) {
-    JsonPointer path = in.pattern(JsonPointer.class, JsonFunctions::pointer);
+    JsonPointer path = in.pattern(1, JsonPointer.class, JsonFunctions::pointer);
     try (JsonParser all = JSON.createParser(ObjectReadContext.empty(), in.text(0));
         JsonParser found =
             path.matches()

@@ -97,14 +97,14 @@ final class NumberFunctions {
     checkArgument(in.text(0).length() <= SyntaxLimits.WORD);
     ParsePosition position = new ParsePosition(0);
     Number number =
-        in.pattern(DecimalFormat.class, NumberFunctions::pattern).parse(in.text(0), position);
+        in.pattern(1, DecimalFormat.class, NumberFunctions::pattern).parse(in.text(0), position);
     checkArgument(position.getIndex() == in.text(0).length());
     return number;
   }
 
   private static String format(Operands in) {
     return in.has(1)
-        ? in.pattern(DecimalFormat.class, NumberFunctions::pattern).format(in.get(0))
+        ? in.pattern(1, DecimalFormat.class, NumberFunctions::pattern).format(in.get(0))
         : pattern("#,##0.###").format(in.get(0));
   }
 

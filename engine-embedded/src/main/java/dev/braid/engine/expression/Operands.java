@@ -63,11 +63,11 @@ final class Operands {
     return LocalDateTime.ofInstant((Instant) values[index], ZoneOffset.UTC);
   }
 
-  /** The second argument as a pattern, compiled again only when it differs from the last row's. */
-  <T> T pattern(Class<T> form, Function<String, T> compiler) {
-    if (compiled == null || !text(1).equals(compiledText)) {
-      compiled = compiler.apply(text(1));
-      compiledText = text(1);
+  /** An argument as a pattern, compiled again only when it differs from the last row's. */
+  <T> T pattern(int index, Class<T> form, Function<String, T> compiler) {
+    if (compiled == null || !text(index).equals(compiledText)) {
+      compiled = compiler.apply(text(index));
+      compiledText = text(index);
     }
     return form.cast(compiled);
   }

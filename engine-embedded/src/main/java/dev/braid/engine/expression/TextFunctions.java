@@ -116,7 +116,7 @@ final class TextFunctions {
   private static Object search(Operands in, Function<Matcher, Object> use) {
     try {
       return use.apply(
-          in.pattern(Pattern.class, Pattern::compile).matcher(new Metered(in.text(0))));
+          in.pattern(1, Pattern.class, Pattern::compile).matcher(new Metered(in.text(0))));
     } catch (StackOverflowError e) {
       throw tooHard();
     }

@@ -13,6 +13,7 @@ import dev.braid.engine.syntax.Spelling;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -68,6 +69,13 @@ final class TimeFunctions {
     }
     all.put(
         "TO_CHAR", Builtin.of(Typing.VARCHAR, TimeFunctions::format, INSTANT, TEXT).requiring(1));
+    all.put(
+        "TIME_BUCKET",
+        Builtin.of(
+            Typing.TIMESTAMP,
+            in -> Buckets.start(in.pattern(0, Long.class, Buckets::width), (Instant) in.get(1)),
+            TEXT,
+            INSTANT));
     NumberFunctions.ROUNDINGS.forEach(
         (name, mode) ->
             all.put(
@@ -82,7 +90,7 @@ final class TimeFunctions {
       return in.text(0);
     }
     TemporalAccessor parsed =
-        in.pattern(DateTimeFormatter.class, TimeFunctions::pattern).parse(in.text(0));
+        in.pattern(1, DateTimeFormatter.class, TimeFunctions::pattern).parse(in.text(0));
     LocalDate date = parsed.query(TemporalQueries.localDate());
     if (date == null) {
       date = LocalDate.EPOCH;
@@ -99,7 +107,7 @@ final class TimeFunctions {
   }
 
   private static String format(Operands in) {
-    return (in.has(1) ? in.pattern(DateTimeFormatter.class, TimeFunctions::pattern) : PLAIN)
+    return (in.has(1) ? in.pattern(1, DateTimeFormatter.class, TimeFunctions::pattern) : PLAIN)
         .format(in.utc(0).atZone(ZoneId.of("GMT")));
   }
 

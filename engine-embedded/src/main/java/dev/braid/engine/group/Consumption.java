@@ -2,8 +2,11 @@ package dev.braid.engine.group;
 
 import dev.braid.core.Position;
 import dev.braid.core.schema.TableName;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -14,12 +17,22 @@ import java.util.List;
 public interface Consumption {
   /** Finds a change stream, a CDC object, or with the name {@code *} the database's capture. */
   static Consumption of(Database database, TableName stream) {
-    throw new UnsupportedOperationException();
+    Capture capture = database.catalog().findCapture(stream);
+    if (capture == null) {
+      throw ErrorCode.TABLE_UNDEFINED.exception(
+          "There is no stream named "
+              + stream
+              + ". SHOW CHANGE STREAMS lists them, and CREATE CHANGE STREAM makes one.");
+    }
+    return new StreamGroups(database, capture);
   }
 
   /** Every stream, by name. */
   static List<Consumption> all(Database database) {
-    throw new UnsupportedOperationException();
+    return database.catalog().captures().stream()
+        .sorted(Comparator.comparing(capture -> capture.name().toString()))
+        .<Consumption>map(capture -> new StreamGroups(database, capture))
+        .toList();
   }
 
   StreamSummary summary();

@@ -12,6 +12,7 @@ import java.util.Map;
  * @param options as they were given
  * @param oldestLsn see {@link Consumption#oldestLsn}
  * @param dropped how many of its events retention and its limits have ever removed
+ * @param heldBy those for whose sake it keeps events that are past their time
  */
 public record StreamSummary(
     TableName name,
@@ -21,4 +22,5 @@ public record StreamSummary(
     boolean paused,
     Instant created,
     long oldestLsn,
-    long dropped) {}
+    long dropped,
+    List<String> heldBy) {}

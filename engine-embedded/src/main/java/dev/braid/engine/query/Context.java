@@ -2,6 +2,7 @@ package dev.braid.engine.query;
 
 import com.google.common.collect.Lists;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Access;
 import dev.braid.engine.access.CdcHints;
 import dev.braid.engine.access.CdcSource;
@@ -9,24 +10,31 @@ import dev.braid.engine.access.Demand;
 import dev.braid.engine.access.Source;
 import dev.braid.engine.access.TableSource;
 import dev.braid.engine.access.Tuples;
+import dev.braid.engine.access.ViewSource;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
+import dev.braid.engine.expression.Conversions;
 import dev.braid.engine.expression.Inputs;
 import dev.braid.engine.expression.Tuple;
+import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.names.RowNames;
+import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.system.SystemTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one run of a statement takes place.
@@ -57,6 +65,38 @@ public record Context(
     return cdc;
   }
 
+  /** A change stream, a CDC object, or the database's capture. */
+  public Capture capture(Stmt.Target target) {
+    Capture capture = catalog.findCapture(target.name());
+    if (capture == null) {
+      throw unknown(target, "stream");
+    }
+    return capture;
+  }
+
+  /** The value of an expression that names no column, which must not be NULL. */
+  public Object required(Expr expression, DataType type) {
+    Object value = Conversions.convert(constants().value(expression, type), type, expression.at());
+    if (value == null) {
+      throw ErrorCode.INVALID_ARGUMENT.at(
+          expression.at(), "This cannot be NULL. Give a " + type + ".");
+    }
+    return value;
+  }
+
+  /** The number of rows that a LIMIT or an OFFSET gives. */
+  public long count(@Nullable Expr count, long unset) {
+    if (count == null) {
+      return unset;
+    }
+    Object value =
+        Conversions.convert(constants().value(count, Typing.BIGINT), Typing.BIGINT, count.at());
+    if (value instanceof Long rows && rows < 0) {
+      throw ErrorCode.OUT_OF_RANGE.at(count.at(), "A number of rows cannot be negative.");
+    }
+    return value == null ? unset : (Long) value;
+  }
+
   /** Binds expressions that can name no column. */
   public Binder constants() {
     return rows(SingleRow.HEADING, ErrorCode.MISPLACED_AGGREGATE);
@@ -75,9 +115,14 @@ public record Context(
     }
     Cdc cdc = catalog.findCdc(target.name());
     if (cdc != null) {
-      return new CdcSource(target, cdc, catalog.table(cdc.table()), database.changes(cdc), hints);
+      return new CdcSource(
+          target, cdc, catalog.table(cdc.table()), database.changes(cdc.capture()), hints);
     } else if (catalog.findTable(target.name()) != null && hints.snapshot() == null) {
       return table(target);
+    }
+    StreamingView view = catalog.findView(target.name());
+    if (view != null && hints.snapshot() == null) {
+      return new ViewSource(target, view, database.views());
     }
     SystemTable system = SystemTable.find(target.name());
     if (system == null || hints.snapshot() != null) {
@@ -90,7 +135,8 @@ public record Context(
     TableName name = target.name();
     List<TableName> known = new ArrayList<>();
     catalog.tables().forEach(table -> known.add(table.name()));
-    catalog.cdcs().forEach(cdc -> known.add(cdc.name()));
+    catalog.captures().forEach(capture -> known.add(capture.name()));
+    catalog.views().forEach(view -> known.add(view.name()));
     SystemTable.all().stream()
         .map(SystemTable::name)
         .filter(

@@ -11,23 +11,20 @@ import dev.braid.engine.access.Tuples;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Binder;
-import dev.braid.engine.expression.Conversions;
 import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Scalar;
 import dev.braid.engine.expression.Tuple;
-import dev.braid.engine.expression.Typing;
 import dev.braid.engine.expression.Values;
-import dev.braid.engine.names.Heading;
+import dev.braid.engine.names.GroupNames;
 import dev.braid.engine.names.RowNames;
+import dev.braid.engine.names.SelectList;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
 import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -42,7 +39,7 @@ public final class Query {
   private final Context context;
   private final RowNames names;
   private final @Nullable Evaluator where;
-  private final @Nullable Grouping grouping;
+  private final @Nullable GroupNames grouping;
   private final @Nullable Evaluator having;
   private final List<Projection> columns = new ArrayList<>();
   private final List<Stmt.Ordering> orderings;
@@ -56,21 +53,12 @@ public final class Query {
     this.select = select;
     this.context = context;
     Source source = context.source(select);
-    List<Stmt.Output> outputs = outputs(select, source.heading());
-    names = new RowNames(source.heading(), aliases(outputs), ErrorCode.MISPLACED_AGGREGATE);
+    SelectList list = new SelectList(select, source.heading());
+    List<Stmt.Output> outputs = list.outputs();
+    names = list.names();
     Binder rows = new Binder(names.withoutAliases(), context.inputs());
     where = select.where() == null ? null : rows.condition(select.where()).evaluator();
-    // This also shows that no output names an alias, which could otherwise be its own.
-    if (select.grouped()) {
-      outputs.forEach(output -> names.withoutAliases().identity(output.value()));
-    }
-    grouping =
-        select.grouped()
-            ? new Grouping(
-                Lists.transform(select.groupBy(), key -> groupKey(key, outputs)),
-                names,
-                context.inputs())
-            : null;
+    grouping = select.grouped() ? list.grouped(context.inputs()) : null;
     Binder results = new Binder(grouping == null ? names : grouping, context.inputs());
     for (Stmt.Output output : outputs) {
       Scalar value = (grouping == null ? rows : results).bind(output.value());
@@ -83,9 +71,9 @@ public final class Query {
               slot < 0 ? null : source.heading().fields().get(slot)));
     }
     having = select.having() == null ? null : results.condition(select.having()).evaluator();
-    limit = count(select.limit(), Long.MAX_VALUE, context);
-    offset = count(select.offset(), 0, context);
-    orderings = select.orderBy().isEmpty() ? impliedOrderings(outputs) : orderings(select, outputs);
+    limit = context.count(select.limit(), Long.MAX_VALUE);
+    offset = context.count(select.offset(), 0);
+    orderings = select.orderBy().isEmpty() ? impliedOrderings(list) : orderings(select, list);
     for (Stmt.Ordering ordering : orderings) {
       order.add(
           new SortKey(
@@ -106,59 +94,14 @@ public final class Query {
     sorted = access.sorted();
   }
 
-  private static List<Stmt.Output> outputs(Stmt.Select select, Heading heading) {
-    List<Stmt.Output> outputs = new ArrayList<>();
-    for (Stmt.Item item : select.items()) {
-      if (item instanceof Stmt.Star star) {
-        heading
-            .expand(star)
-            .forEach(field -> outputs.add(new Stmt.Output(field.expression(star.at()), null)));
-      } else {
-        outputs.add((Stmt.Output) item);
-      }
-    }
-    return outputs;
-  }
-
-  private static Map<String, Expr> aliases(List<Stmt.Output> outputs) {
-    Map<String, Expr> aliases = new HashMap<>();
-    for (Stmt.Output output : outputs) {
-      if (output.alias() != null) {
-        aliases.putIfAbsent(output.alias(), output.value());
-      }
-    }
-    return aliases;
-  }
-
-  private Expr groupKey(Expr key, List<Stmt.Output> outputs) {
-    return Objects.requireNonNullElse(names.aliased(key), numbered(key, outputs));
-  }
-
-  /** A whole number stands for the output with that place. */
-  private static Expr numbered(Expr expression, List<Stmt.Output> outputs) {
-    if (!(expression instanceof Expr.Literal literal && literal.value() instanceof Integer place)) {
-      return expression;
-    } else if (place < 1 || place > outputs.size()) {
-      throw ErrorCode.BAD_POSITION.at(
-          expression.at(),
-          "There is no column "
-              + place
-              + ": the result's columns count from 1 to "
-              + outputs.size()
-              + ".");
-    }
-    return outputs.get(place - 1).value();
-  }
-
   /** As in Phoenix, a plain DISTINCT and groups come out sorted, and DESC key columns descend. */
-  private List<Stmt.Ordering> impliedOrderings(List<Stmt.Output> outputs) {
+  private List<Stmt.Ordering> impliedOrderings(SelectList list) {
     if (select.distinct()) {
       return select.limit() == null
-          ? outputs.stream().map(output -> inKeyOrder(output.value())).toList()
+          ? list.outputs().stream().map(output -> inKeyOrder(output.value())).toList()
           : List.of();
     }
-    List<Stmt.Ordering> keys =
-        select.groupBy().stream().map(key -> inKeyOrder(groupKey(key, outputs))).toList();
+    List<Stmt.Ordering> keys = list.groupKeys().stream().map(this::inKeyOrder).toList();
     return keys.stream().anyMatch(Stmt.Ordering::descending) ? keys : List.of();
   }
 
@@ -169,15 +112,15 @@ public final class Query {
   }
 
   /** Here an alias comes before a column. */
-  private static List<Stmt.Ordering> orderings(Stmt.Select select, List<Stmt.Output> outputs) {
+  private static List<Stmt.Ordering> orderings(Stmt.Select select, SelectList list) {
 
-    Map<String, Expr> aliases = aliases(outputs);
+    Map<String, Expr> aliases = list.names().aliases();
     List<Stmt.Ordering> orderings = new ArrayList<>();
     for (Stmt.Ordering given : select.orderBy()) {
       Expr value =
           given.value() instanceof Expr.Reference name && name.qualifier().isEmpty()
               ? aliases.getOrDefault(name.name(), name)
-              : numbered(given.value(), outputs);
+              : list.numbered(given.value());
       orderings.add(new Stmt.Ordering(value, given.descending(), given.nullsFirst()));
     }
     return orderings;
@@ -194,19 +137,6 @@ public final class Query {
             "With DISTINCT, ORDER BY can only use what is selected. Add this to the SELECT list.");
       }
     }
-  }
-
-  private static long count(@Nullable Expr count, long unset, Context context) {
-    if (count == null) {
-      return unset;
-    }
-    Object value =
-        Conversions.convert(
-            context.constants().value(count, Typing.BIGINT), Typing.BIGINT, count.at());
-    if (value instanceof Long rows && rows < 0) {
-      throw ErrorCode.OUT_OF_RANGE.at(count.at(), "A number of rows cannot be negative.");
-    }
-    return value == null ? unset : (Long) value;
   }
 
   public List<Projection> columns() {
@@ -232,7 +162,7 @@ public final class Query {
     Evaluator.Several values = new Evaluator.Several(shown);
     Tuples rows = filtered(access.opener().get(), where);
     if (grouping != null) {
-      rows = filtered(grouping.groups(rows, memory), having);
+      rows = filtered(new Grouping(grouping).groups(rows, memory), having);
     }
     if (select.distinct()) {
       Set<Object> seen = new TreeSet<>(Values.ORDER);

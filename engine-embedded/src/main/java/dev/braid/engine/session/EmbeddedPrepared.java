@@ -1,6 +1,7 @@
 package dev.braid.engine.session;
 
 import com.google.common.collect.Lists;
+import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Tuples;
 import dev.braid.engine.error.EngineException;
@@ -14,6 +15,7 @@ import dev.braid.engine.query.Context;
 import dev.braid.engine.query.Projection;
 import dev.braid.engine.query.Query;
 import dev.braid.engine.statement.Definition;
+import dev.braid.engine.statement.Listing;
 import dev.braid.engine.statement.Mutation;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
@@ -46,7 +48,9 @@ final class EmbeddedPrepared implements Prepared {
 
   @Override
   public boolean isQuery() {
-    return statement instanceof Stmt.Select || statement instanceof Stmt.Explain;
+    return statement instanceof Stmt.Select
+        || statement instanceof Stmt.Show
+        || statement instanceof Stmt.Explain;
   }
 
   @Override
@@ -73,6 +77,10 @@ final class EmbeddedPrepared implements Prepared {
     if (statement instanceof Stmt.Select select) {
       return session.call(
           () -> columns(new Query(select, session.reading(session.inputs(parameterCount)))));
+    }
+    if (statement instanceof Stmt.Show show) {
+      return session.call(
+          () -> columns(Listing.of(show, session.reading(session.inputs(parameterCount)))));
     }
     return isQuery() ? PLAN : List.of();
   }
@@ -109,6 +117,9 @@ final class EmbeddedPrepared implements Prepared {
       Query query = new Query(select, context);
       List<ResultColumn> columns = columns(query);
       return session.track(columns, query.open());
+    } else if (statement instanceof Stmt.Show show) {
+      Listing listing = Listing.of(show, context);
+      return session.track(columns(listing), listing.rows().get());
     }
     return session.track(
         PLAN,
@@ -123,6 +134,8 @@ final class EmbeddedPrepared implements Prepared {
       return new Query(select, context).explain();
     } else if (statement instanceof Stmt.Dml dml) {
       return Mutation.of(dml, context).explain();
+    } else if (statement instanceof Stmt.Show show) {
+      return List.of("LIST " + Lists.transform(Listing.of(show, context).columns(), Column::name));
     }
     throw ErrorCode.NOT_SUPPORTED.at(
         Location.START, "EXPLAIN is not supported for DDL, which has no plan.");
@@ -162,6 +175,12 @@ final class EmbeddedPrepared implements Prepared {
               e);
     }
     return counts;
+  }
+
+  private static List<ResultColumn> columns(Listing listing) {
+    return listing.columns().stream()
+        .map(column -> new ResultColumn(column.name(), column.name(), column.type(), true, null))
+        .toList();
   }
 
   private static List<ResultColumn> columns(Query query) {

@@ -83,7 +83,7 @@ public final class EmbeddedSession implements Session {
 
   @Override
   public List<Relation> relations() throws SQLException {
-    return call(() -> Relations.of(database.catalog()));
+    return call(() -> Relations.of(database.catalog(), database.views()));
   }
 
   @Override

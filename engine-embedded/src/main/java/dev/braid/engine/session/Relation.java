@@ -11,7 +11,8 @@ public record Relation(TableName name, Kind kind, List<Attribute> attributes) {
   public enum Kind {
     TABLE,
     CDC,
-    SYSTEM_TABLE
+    SYSTEM_TABLE,
+    VIEW
   }
 
   /**

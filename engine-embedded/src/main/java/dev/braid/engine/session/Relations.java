@@ -5,11 +5,14 @@ import dev.braid.core.schema.TableName;
 import dev.braid.engine.access.CdcSource;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.expression.Typing;
+import dev.braid.engine.names.Field;
 import dev.braid.engine.session.Relation.Attribute;
 import dev.braid.engine.syntax.ExprText;
 import dev.braid.engine.system.SystemTable;
+import dev.braid.engine.view.Views;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +21,7 @@ import java.util.List;
 final class Relations {
   private Relations() {}
 
-  static List<Relation> of(Catalog catalog) {
+  static List<Relation> of(Catalog catalog, Views views) {
     List<Relation> relations = new ArrayList<>();
     for (Table table : catalog.tables()) {
       relations.add(
@@ -33,6 +36,17 @@ final class Relations {
                 new Column(-1, "", CdcSource.JSON_COLUMN, Typing.VARCHAR, -1, false), false, null));
         relations.add(new Relation(cdc.name(), Relation.Kind.CDC, attributes));
       }
+    }
+    for (StreamingView view : catalog.views()) {
+      List<Attribute> attributes = new ArrayList<>();
+      for (Field field : views.plan(view).fields()) {
+        attributes.add(
+            new Attribute(
+                new Column(attributes.size(), "", field.name(), field.type(), -1, false),
+                field.nullable(),
+                null));
+      }
+      relations.add(new Relation(view.name(), Relation.Kind.VIEW, attributes));
     }
     for (SystemTable table : SystemTable.all()) {
       List<Attribute> attributes =

@@ -21,7 +21,7 @@ public interface Session extends AutoCloseable {
 
   void rollback() throws SQLException;
 
-  /** Every table, CDC object and system table, ordered by schema and name. */
+  /** Every table, CDC object, view and system table, ordered by schema and name. */
   List<Relation> relations() throws SQLException;
 
   /** Rolls back what is pending and closes the open results. */

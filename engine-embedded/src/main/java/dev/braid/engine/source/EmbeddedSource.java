@@ -1,17 +1,20 @@
 package dev.braid.engine.source;
 
+import com.google.common.collect.Iterables;
 import dev.braid.core.BraidException;
 import dev.braid.core.Scope;
+import dev.braid.core.StreamReplacedException;
 import dev.braid.core.UnknownStreamException;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.source.ChangeSource;
 import dev.braid.core.source.Feed;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.feed.CaptureFeed;
 import dev.braid.engine.jdbc.BraidDataSource;
 import java.util.Comparator;
 import java.util.List;
@@ -30,22 +33,26 @@ final class EmbeddedSource implements ChangeSource {
   @Override
   public Feed open(TableName stream, Set<Scope> scopes) {
     Catalog catalog = catalog();
-    Cdc cdc = catalog.findCdc(stream);
-    if (cdc != null) {
-      return new EmbeddedFeed(database, cdc, scopes);
+    Capture capture = catalog.findCapture(stream);
+    if (capture != null) {
+      try {
+        return new CaptureFeed(database, capture, scopes);
+      } catch (EngineException e) {
+        throw new StreamReplacedException(stream, capture.identity());
+      }
     }
     Table table = catalog.findTable(stream);
     if (table == null) {
       throw UnknownStreamException.among(stream, streams());
     }
-    Cdc own = table.cdc();
+    Capture own = Iterables.getFirst(catalog.capturesOf(table), null);
     throw UnknownStreamException.table(stream, own == null ? null : own.name());
   }
 
   @Override
   public List<TableName> streams() {
-    return catalog().cdcs().stream()
-        .map(Cdc::name)
+    return catalog().captures().stream()
+        .map(Capture::name)
         .sorted(Comparator.comparing(TableName::toString))
         .toList();
   }

@@ -2,20 +2,16 @@ package dev.braid.engine.statement;
 
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
-import dev.braid.core.time.Hlc;
-import dev.braid.core.type.DataType;
-import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.database.Definitions;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.expression.Conversions;
-import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.system.SystemTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +38,11 @@ public final class Definition {
     if (target.name().schema().equals(SystemTable.SCHEMA)) {
       throw ErrorCode.READ_ONLY.at(target.at(), "The SYSTEM schema is read-only. Use another.");
     }
-    new Definition(target, context).run(statement);
+    if (statement instanceof StreamStmt stream) {
+      new StreamDefinition(target, context).run(stream);
+    } else {
+      new Definition(target, context).run(statement);
+    }
   }
 
   private void run(Stmt.Ddl statement) {
@@ -61,8 +61,7 @@ public final class Definition {
     } else if (statement instanceof Stmt.DropCdc drop) {
       TableName cdc = drop.ifExists() ? drop.cdc().name() : context.cdc(drop.cdc()).name();
       definitions.dropCdc(cdc.name(), name, drop.ifExists());
-    } else if (statement instanceof Stmt.AlterCdc alter) {
-      hold(alter);
+
     } else {
       alter(statement, table());
     }
@@ -126,24 +125,5 @@ public final class Definition {
       values.add(context.constants().value(part, null));
     }
     return values;
-  }
-
-  private void hold(Stmt.AlterCdc alter) {
-    Cdc cdc = context.cdc(target);
-    String holder = (String) required(alter.holder(), Typing.VARCHAR);
-    database.hold(
-        cdc,
-        holder,
-        alter.after() == null ? null : new Hlc((Long) required(alter.after(), Typing.BIGINT)));
-  }
-
-  private Object required(Expr expression, DataType type) {
-    Object value =
-        Conversions.convert(context.constants().value(expression, type), type, expression.at());
-    if (value == null) {
-      throw ErrorCode.INVALID_ARGUMENT.at(
-          expression.at(), "A hold's holder and timestamp cannot be NULL.");
-    }
-    return value;
   }
 }

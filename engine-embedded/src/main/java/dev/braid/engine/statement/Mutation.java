@@ -15,11 +15,12 @@ public sealed interface Mutation permits Put, Update, Delete {
   static Mutation of(Stmt.Dml statement, Context context) {
     Stmt.Target target = statement.table();
     if (context.catalog().findCdc(target.name()) != null
+        || context.catalog().findView(target.name()) != null
         || SystemTable.find(target.name()) != null) {
       throw ErrorCode.READ_ONLY.at(
           target.at(),
           target.name()
-              + " is read-only. The database writes CDC objects and system tables itself.");
+              + " is read-only. The database writes CDC objects, views and system tables itself.");
     }
     TableSource table = context.table(target);
     if (statement instanceof Stmt.Put put) {

@@ -6,5 +6,6 @@ public enum Family {
   ROWS,
   LOG,
   INDEX,
-  EXPIRY
+  EXPIRY,
+  DERIVED
 }

@@ -8,20 +8,27 @@ import org.jspecify.annotations.Nullable;
  * The keys of everything that is stored. Numbers are big-endian, so keys sort as they do.
  *
  * <pre>
- * META   table, section, rest                the records of a table; table 0 is the database
+ * META   table, section, rest                the records of a table, stream or view; 0 is the database
  * ROWS   table, salted key                   a row
  * LOG    table, timestamp, lsn               a block of events, named for its last
  * INDEX  table, partition, timestamp, lsn    that block has events of that partition
  * EXPIRY table, timestamp, key               the size of a row that expires then
+ * DERIVED stream or view, key                a compacted stream's newest event, or a view's group
  * </pre>
  */
 public final class Layout {
   /** What a record in {@link Family#META} is about. */
   public enum Section {
     CLOCK('c'),
-    LAST_TABLE('n'),
+    LAST_ID('n'),
     TABLE('t'),
     PARTITION('p'),
+    STREAM('s'),
+    VIEW('v'),
+    REMOVED('r'),
+    WINDOW('w'),
+    LOSSES('l'),
+    POSITION('o'),
     EVICTION('e'),
     HOLD('h');
 
@@ -57,6 +64,11 @@ public final class Layout {
 
   public static byte[] meta(int table, Section section, byte[] name) {
     return start(table, 1 + name.length).put((byte) section.tag).put(name).array();
+  }
+
+  /** The number that a record's key ends in. */
+  public static int number(byte[] metaKey) {
+    return ByteBuffer.wrap(metaKey).getInt(metaKey.length - Integer.BYTES);
   }
 
   public static byte[] row(int table, byte[] saltedKey) {

@@ -56,14 +56,7 @@ final class Tuning implements AutoCloseable {
   /** In the order of {@link Family}. */
   List<ColumnFamilyDescriptor> families() {
     Cache cache = own(new LRUCache(64 * MB, 4));
-    ColumnFamilyOptions rows =
-        family(
-                32 * MB,
-                new BlockBasedTableConfig()
-                    .setBlockCache(cache)
-                    .setFilterPolicy(own(new BloomFilter(10))))
-            .setMemtablePrefixBloomSizeRatio(0.02)
-            .setMemtableWholeKeyFiltering(true);
+
     // Its files seldom overlap, so compaction moves them down without rewriting them.
     ColumnFamilyOptions log =
         family(32 * MB, new BlockBasedTableConfig().setNoBlockCache(true).setBlockSize(32 << 10))
@@ -72,14 +65,26 @@ final class Tuning implements AutoCloseable {
         new ColumnFamilyDescriptor(
             RocksDB.DEFAULT_COLUMN_FAMILY,
             family(4 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
-        new ColumnFamilyDescriptor("rows".getBytes(UTF_8), rows),
+        new ColumnFamilyDescriptor("rows".getBytes(UTF_8), lookedUp(cache)),
         new ColumnFamilyDescriptor("log".getBytes(UTF_8), log),
         new ColumnFamilyDescriptor(
             "index".getBytes(UTF_8),
             family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
         new ColumnFamilyDescriptor(
             "expiry".getBytes(UTF_8),
-            family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))));
+            family(8 * MB, new BlockBasedTableConfig().setBlockCache(cache))),
+        new ColumnFamilyDescriptor("derived".getBytes(UTF_8), lookedUp(cache)));
+  }
+
+  /** For a family that is read by whole keys. */
+  private ColumnFamilyOptions lookedUp(Cache cache) {
+    return family(
+            32 * MB,
+            new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setFilterPolicy(own(new BloomFilter(10))))
+        .setMemtablePrefixBloomSizeRatio(0.02)
+        .setMemtableWholeKeyFiltering(true);
   }
 
   private ColumnFamilyOptions family(long writeBuffer, BlockBasedTableConfig table) {

@@ -25,11 +25,10 @@ final class Diagnosis {
       Map.ofEntries(
           Map.entry(
               "(CREATE|DROP|ALTER) ((UNIQUE|LOCAL|UNCOVERED) )*INDEX", "Secondary indexes are"),
-          Map.entry("(CREATE|DROP|ALTER) (OR REPLACE )?(MATERIALIZED )?VIEW", "Views are"),
-          Map.entry("(CREATE|DROP|ALTER|SHOW) CHANGE STREAMS?|SHOW CHANGES", "Change streams are"),
+          Map.entry(
+              "(CREATE|DROP|ALTER) (OR REPLACE )?VIEW|(ALTER|REFRESH|CREATE OR REPLACE) MATERIALIZED",
+              "A view can be made with CREATE MATERIALIZED VIEW v STREAMING AS, and dropped. This is"),
           Map.entry("(CREATE|DROP) CHANGEFEED", "Changefeeds are"),
-          Map.entry("(CREATE|DROP|ALTER|SHOW) CONSUMER GROUPS?", "Consumer groups in SQL are"),
-          Map.entry("ALTER DATABASE", "ALTER DATABASE is"),
           Map.entry("(CREATE|DROP) SEQUENCE", "Sequences are"),
           Map.entry("(CREATE|DROP) FUNCTION", "User-defined functions are"),
           Map.entry(
@@ -103,7 +102,7 @@ final class Diagnosis {
    */
   private static String advice(RecognitionException failure, List<Token> suspects) {
     List<String> keywords =
-        IntStream.rangeClosed(SqlLexer.ADD, SqlLexer.WHERE).mapToObj(Diagnosis::display).toList();
+        IntStream.rangeClosed(SqlLexer.ADD, SqlLexer.WITH).mapToObj(Diagnosis::display).toList();
     List<Integer> expected = failure.getExpectedTokens().toList();
     boolean exact = failure instanceof InputMismatchException;
     if (exact && expected.size() == 1 && !expected.contains(Token.EOF)) {

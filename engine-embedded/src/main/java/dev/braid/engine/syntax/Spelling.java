@@ -40,7 +40,9 @@ public final class Spelling {
     Map<String, Integer> distances = new LinkedHashMap<>();
     known.forEach(name -> distances.put(name, distance(given, name)));
     return distances.entrySet().stream()
-        .sorted(Map.Entry.comparingByValue())
+        .sorted(
+            Map.Entry.<String, Integer>comparingByValue()
+                .thenComparing(entry -> Math.abs(entry.getKey().length() - given.length())))
         .map(Map.Entry::getKey)
         .toList();
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SqlText implements CharStream {
   /** A letter that no keyword has. */
-  private static final char LETTER = 'z';
+  private static final char LETTER = 'q';
 
   private static final char STRAY = '`';
   private static final char BYTE_ORDER_MARK = '\uFEFF';

@@ -225,7 +225,7 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
   }
 
   /** A family before a property's name is dropped, as families are not stored apart. */
-  private static List<Stmt.Setting> properties(SqlParser.@Nullable PropertiesContext list) {
+  static List<Stmt.Setting> properties(SqlParser.@Nullable PropertiesContext list) {
     if (list == null) {
       return List.of();
     }
@@ -296,11 +296,8 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
   }
 
   @Override
-  public Stmt visitAlterCdc(SqlParser.AlterCdcContext alter) {
-    return new Stmt.AlterCdc(
-        target(alter.tableName()),
-        expressions.visit(alter.value(0)),
-        expressions.optional(alter.value(1)));
+  public Stmt visitStreams(SqlParser.StreamsContext streams) {
+    return new StreamStatementReader(this, expressions).visit(streams.streamStatement());
   }
 
   private List<Expr> row(SqlParser.RowContext row) {
@@ -322,7 +319,7 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
         : new Target(plain.name(), Lexemes.name(table.name()), plain.at());
   }
 
-  private static Target target(SqlParser.TableNameContext table) {
+  static Target target(SqlParser.TableNameContext table) {
     List<String> parts = Lexemes.names(table.name());
     TableName name =
         new TableName(parts.size() == 1 ? "" : parts.get(0), parts.get(parts.size() - 1));

@@ -95,7 +95,18 @@ public sealed interface Stmt {
   /**
    * A statement that changes the catalog or the partitions, at once and outside any transaction.
    */
-  sealed interface Ddl extends Stmt {
+  sealed interface Ddl extends Stmt
+      permits CreateTable,
+          DropTable,
+          AddColumns,
+          DropColumns,
+          SetProperties,
+          Split,
+          Merge,
+          Compact,
+          CreateCdc,
+          DropCdc,
+          StreamStmt {
     Target table();
   }
 
@@ -152,6 +163,18 @@ public sealed interface Stmt {
   /** DROP CDC. */
   record DropCdc(Target cdc, Target table, boolean ifExists) implements Ddl {}
 
-  /** ALTER CDC HOLD, or RELEASE if there is no timestamp. Its table is the CDC object. */
-  record AlterCdc(Target table, Expr holder, @Nullable Expr after) implements Ddl {}
+  /** A query that is no SELECT. */
+  sealed interface Show extends Stmt {}
+
+  /** SHOW CHANGE STREAMS. */
+  record ShowStreams() implements Show {}
+
+  /** SHOW CONSUMER GROUPS. */
+  record ShowGroups(Target stream) implements Show {}
+
+  /** SHOW CHANGES. */
+  record ShowChanges(Target table, @Nullable Expr since, @Nullable Expr limit) implements Show {}
+
+  /** FETCH CHANGES, by which the SDK reads a change stream through SQL. */
+  record FetchChanges(Expr call) implements Show {}
 }

@@ -3,11 +3,12 @@ package dev.braid.engine.system;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.engine.capture.CaptureReader;
+import dev.braid.engine.capture.Eviction;
+import dev.braid.engine.capture.Hold;
+import dev.braid.engine.capture.StreamState;
 import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.Eviction;
-import dev.braid.engine.changelog.Hold;
-import dev.braid.engine.changelog.StreamState;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -67,13 +68,32 @@ final class StreamTables {
               "CDC_HOLD",
               2,
               "STREAM_NAME VARCHAR, HOLDER VARCHAR, AFTER_TIMESTAMP BIGINT, SEEN_AT DATE",
-              enabledStreams(StreamTables::holds)));
+              enabledStreams(StreamTables::holds)),
+          new SystemTable(
+              "CHANGE_STREAM",
+              2,
+              "STREAM_SCHEM VARCHAR, STREAM_NAME VARCHAR, IDENTITY VARCHAR, CREATED_TIMESTAMP BIGINT",
+              (database, wanted) ->
+                  database.catalog().streams().stream()
+                      .<@Nullable Object[]>map(
+                          stream ->
+                              new Object[] {
+                                stream.name().schema(),
+                                stream.name().name(),
+                                stream.identity(),
+                                stream.created().value()
+                              })
+                      .toList()));
 
   /** One stream whose rows are being made. */
   private record Visit(
       Database database, Table table, Cdc cdc, String name, Consumer<@Nullable Object[]> out) {
     void add(@Nullable Object... values) {
       out.accept(values);
+    }
+
+    CaptureReader changes() {
+      return database.changes(cdc.capture());
     }
   }
 
@@ -141,8 +161,8 @@ final class StreamTables {
 
   private static void state(Visit stream) {
     Cdc cdc = stream.cdc();
-    StreamState state = stream.database().changes(cdc).state();
-    Eviction evicted = state.evicted();
+    StreamState state = stream.changes().state();
+    Eviction evicted = stream.changes().evicted();
     stream.add(
         stream.name(),
         cdc.name().schema(),
@@ -151,8 +171,8 @@ final class StreamTables {
         cdc.table().name(),
         cdc.created().value(),
         state.resolved().value(),
-        state.lineage().value(),
-        state.table().schema().version(),
+        state.coverage().lineage(),
+        state.coverage().only().schema().version(),
         evicted == null ? null : evicted.timestamp().value(),
         evicted == null ? null : evicted.lsn(),
         evicted == null ? 0 : evicted.count());
@@ -160,8 +180,7 @@ final class StreamTables {
 
   private static void evictions(Visit stream) {
     stream
-        .database()
-        .changes(stream.cdc())
+        .changes()
         .evictions()
         .forEach(
             (id, lost) ->
@@ -188,7 +207,7 @@ final class StreamTables {
   }
 
   private static void holds(Visit stream) {
-    for (Hold hold : stream.database().holds(stream.cdc())) {
+    for (Hold hold : stream.changes().holds()) {
       stream.add(stream.name(), hold.holder(), hold.after().value(), hold.seenAt());
     }
   }

@@ -42,15 +42,21 @@ public final class SystemTable {
   }
 
   private final TableName name;
-  private final List<Column> columns = new ArrayList<>();
+  private final List<Column> columns;
   private final int keyLength;
   private final Maker maker;
 
-  /** The columns are written as in CREATE TABLE. The key is the first few, and orders the rows. */
+  /** The key is the first few columns, and orders the rows. */
   SystemTable(String name, int keyLength, String definition, Maker maker) {
     this.name = new TableName(SCHEMA, name);
     this.keyLength = keyLength;
     this.maker = maker;
+    this.columns = columns(keyLength, definition);
+  }
+
+  /** Reads columns that are written as in CREATE TABLE. */
+  public static List<Column> columns(int keyLength, String definition) {
+    List<Column> columns = new ArrayList<>();
     for (String column : Splitter.on(',').trimResults().split(definition)) {
       int place = columns.size();
       int space = column.indexOf(' ');
@@ -63,6 +69,7 @@ public final class SystemTable {
               place < keyLength ? place : -1,
               false));
     }
+    return columns;
   }
 
   public static List<SystemTable> all() {

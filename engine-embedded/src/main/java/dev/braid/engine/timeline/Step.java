@@ -1,7 +1,9 @@
 package dev.braid.engine.timeline;
 
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.Batch;
 import java.util.ArrayList;
@@ -64,6 +66,28 @@ public final class Step {
   public void remove(Table table) {
     catalog = catalog.without(table);
     touch(table);
+  }
+
+  public void save(Capture stream) {
+    CatalogRecords.save(stream, batch);
+    catalog = catalog.withStream(stream.name(), stream);
+    touched.add(stream.id());
+  }
+
+  public void remove(Capture stream) {
+    CatalogRecords.delete(stream, batch);
+    catalog = catalog.withStream(stream.name(), null);
+    touched.add(stream.id());
+  }
+
+  public void save(StreamingView view) {
+    CatalogRecords.save(view, batch);
+    catalog = catalog.withView(view.name(), view);
+  }
+
+  public void remove(StreamingView view) {
+    CatalogRecords.delete(view, batch);
+    catalog = catalog.withView(view.name(), null);
   }
 
   /** Has the table's watchers told. */

@@ -84,6 +84,11 @@ public final class Timeline {
     return catalog;
   }
 
+  /** The last lsn that a commit gave an event. */
+  public synchronized long lsn() {
+    return lsn;
+  }
+
   /** A read that starts after this call sees every commit up to the result. */
   public long committed() {
     return committed;

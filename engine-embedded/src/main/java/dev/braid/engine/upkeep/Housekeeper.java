@@ -2,6 +2,8 @@ package dev.braid.engine.upkeep;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.capture.Captures;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Expiries;
 import dev.braid.engine.commit.RowUpkeep;
@@ -12,6 +14,8 @@ import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Timeline;
+import dev.braid.engine.view.Views;
+import java.util.EnumSet;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
@@ -35,6 +39,8 @@ public final class Housekeeper {
   }
 
   private final Store store;
+  private final Captures captures;
+  private final Views views;
   private final RowUpkeep rows;
   private final Expiries expiries;
   private final Alarm nextExpiry;
@@ -52,12 +58,16 @@ public final class Housekeeper {
       Timeline timeline,
       Partitioner partitioner,
       Retention retention,
+      Captures captures,
+      Views views,
       RowUpkeep rows,
       Expiries expiries) {
     this.store = store;
     this.timeline = timeline;
     this.partitioner = partitioner;
     this.retention = retention;
+    this.captures = captures;
+    this.views = views;
     this.rows = rows;
     this.expiries = expiries;
     nextExpiry = new Alarm(THREADS, timeline.clock(), () -> attempt(this::expire));
@@ -75,11 +85,10 @@ public final class Housekeeper {
     chores.add(chore);
   }
 
-  /** Gives back, in a later round, the space of what a table had in some families. */
-  public void reclaimLater(Table table, Family... families) {
-    for (Family family : families) {
-      chores.add(
-          () -> store.reclaim(family, Layout.table(table.id()), Layout.table(table.id() + 1)));
+  /** Gives back, in a later round, the space of what was deleted of a table, stream or view. */
+  public void reclaimLater(int id) {
+    for (Family family : EnumSet.complementOf(EnumSet.of(Family.META))) {
+      chores.add(() -> store.reclaim(family, Layout.table(id), Layout.table(id + 1)));
     }
   }
 
@@ -99,7 +108,11 @@ public final class Housekeeper {
     expire();
     long committed = timeline.committed();
     boolean written = committed != balancedAt;
-    for (Table table : timeline.catalog().tables()) {
+    for (Capture capture : timeline.catalog().captures()) {
+      views.follow(capture);
+      unlessDropped(() -> captures.of(capture).trim());
+    }
+    for (Table table : timeline.catalog().storedTables()) {
       unlessDropped(() -> tend(table, written));
     }
     if (written) {
@@ -129,7 +142,7 @@ public final class Housekeeper {
 
   private void tend(Table table, boolean written) {
     retention.apply(table, false);
-    boolean more = written;
+    boolean more = written && !table.isDropped();
     while (more) {
       more = partitioner.balance(timeline.catalog().current(table));
     }

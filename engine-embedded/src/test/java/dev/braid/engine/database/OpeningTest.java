@@ -12,10 +12,10 @@ import dev.braid.core.Scope;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.catalog.ColumnDefinition;
 import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.commit.RowScan;
 import java.io.IOException;
@@ -118,7 +118,7 @@ class OpeningTest {
       box.create(T);
       box.put(0, "a", 0);
       Table table = box.table(T);
-      CdcReader reader = box.reader(T);
+      CaptureReader reader = box.reader(T);
       RowScan forgotten = box.db.begin().scan(table, List.of(KeyRange.ALL), false);
       List<Runnable> loops =
           List.of(
@@ -166,7 +166,7 @@ class OpeningTest {
       box.put(1, "a", 2);
       box.db.split(T, List.of(5));
       box.put(9, "b", 3);
-      box.db.hold(box.table(T).cdc(), "group", box.db.resolved());
+      box.reader(T).hold("group", box.db.resolved());
       Supplier<List<Object>> everything =
           () -> {
             Table table = box.table(T);
@@ -177,7 +177,7 @@ class OpeningTest {
                 box.partitions(T),
                 box.rows(T),
                 box.changes(),
-                box.db.holds(table.cdc()));
+                box.reader(T).holds());
           };
       List<Object> before = everything.get();
 

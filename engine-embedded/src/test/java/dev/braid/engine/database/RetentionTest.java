@@ -14,9 +14,8 @@ import dev.braid.core.lineage.Partition;
 import dev.braid.core.source.Feed;
 import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Cdc;
+import dev.braid.engine.capture.Eviction;
 import dev.braid.engine.catalog.TableProperties;
-import dev.braid.engine.changelog.Eviction;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -54,30 +53,29 @@ class RetentionTest extends InSandbox {
   @Test
   void aHoldKeepsWhatIsAfterItUntilItIsUnseenForThirtyDays() {
     box.create(T);
-    Cdc cdc = box.table(T).cdc();
     box.put(1, "read");
     Hlc read = db.resolved();
-    db.hold(cdc, "group", read);
+    box.reader(T).hold("group", read);
     box.put(2, "unread");
 
     after(29);
-    db.hold(cdc, "group", read);
+    box.reader(T).hold("group", read);
     after(29);
     assertThat(box.changes()).containsExactly("- > 2 unread null");
     after(2);
     assertThat(box.events(T)).isEmpty();
-    assertThat(db.holds(cdc)).isEmpty();
+    assertThat(box.reader(T).holds()).isEmpty();
   }
 
   @Test
   void aReleasedHoldKeepsNothing() {
     box.create(T);
-    db.hold(box.table(T).cdc(), "group", Hlc.MIN);
+    box.reader(T).hold("group", Hlc.MIN);
     box.put(1, "a");
     after(8);
     assertThat(box.events(T)).hasSize(1);
 
-    db.hold(box.table(T).cdc(), "group", null);
+    box.reader(T).hold("group", null);
     after(0);
     assertThat(box.events(T)).isEmpty();
   }
@@ -85,7 +83,7 @@ class RetentionTest extends InSandbox {
   @Test
   void theLookbackIsHardWhoeverHolds() {
     box.create(T, Map.of(TableProperties.LOOKBACK, "60"));
-    db.hold(box.table(T).cdc(), "group", Hlc.MIN);
+    box.reader(T).hold("group", Hlc.MIN);
     box.put(1, "a");
     after(1);
 
@@ -144,7 +142,7 @@ class RetentionTest extends InSandbox {
                   new Eviction(event.timestamp(), event.lsn(), 1),
                   (old, last) -> new Eviction(last.timestamp(), last.lsn(), old.count() + 1)));
       assertThat(disk.reader(T).evictions()).isEqualTo(expected);
-      assertThat(disk.reader(T).state().evicted())
+      assertThat(disk.reader(T).evicted())
           .isEqualTo(new Eviction(Iterables.getLast(all).timestamp(), 12_000, 12_000));
     }
   }
@@ -172,10 +170,10 @@ class RetentionTest extends InSandbox {
         assertThat(events.stream().map(PackedEvent::lsn).toList())
             .isEqualTo(LongStream.range(next, next + events.size()).boxed().toList());
       } catch (ChangesExpiredException e) {
-        assertThat(box.reader(T).state().evicted().lsn()).isGreaterThanOrEqualTo(next);
+        assertThat(box.reader(T).evicted().lsn()).isGreaterThanOrEqualTo(next);
       }
     }
     writer.join();
-    assertThat(box.reader(T).state().evicted().count() + box.events(T).size()).isEqualTo(last);
+    assertThat(box.reader(T).evicted().count() + box.events(T).size()).isEqualTo(last);
   }
 }

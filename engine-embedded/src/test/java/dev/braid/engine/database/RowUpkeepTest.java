@@ -174,15 +174,15 @@ class RowUpkeepTest extends InSandbox {
 
     public static void main(String[] arguments) {
       Sandbox box = new Sandbox(Path.of(arguments[0]));
-      box.db.watch(
-          box.table(T).cdc(),
-          false,
-          () -> {
-            if (box.events(T).size() > ROWS) {
-              System.out.println("halfway");
-              new CompletableFuture<Void>().join();
-            }
-          });
+      box.reader(T)
+          .watch(
+              false,
+              () -> {
+                if (box.events(T).size() > ROWS) {
+                  System.out.println("halfway");
+                  new CompletableFuture<Void>().join();
+                }
+              });
       if (arguments[1].equals("sweep")) {
         box.pass(Duration.ofMinutes(1));
         box.db.compact(T);

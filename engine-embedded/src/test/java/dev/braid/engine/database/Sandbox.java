@@ -17,11 +17,11 @@ import dev.braid.core.source.Feed;
 import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.catalog.ColumnDefinition;
 import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
-import dev.braid.engine.changelog.CdcReader;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.commit.RowScan;
@@ -188,8 +188,8 @@ final class Sandbox implements AutoCloseable {
     return rows(db.begin(), name, List.of(KeyRange.ALL), false);
   }
 
-  CdcReader reader(TableName name) {
-    return db.changes(table(name).cdc());
+  CaptureReader reader(TableName name) {
+    return db.changes(table(name).cdc().capture());
   }
 
   List<PackedEvent> events(TableName name, ChangeQuery query) {

@@ -14,21 +14,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs docs/sql.md. */
+/** Runs the pages about SQL. */
 class SqlPageTest extends SqlFixture {
   private static final Pattern BLOCK =
       Pattern.compile("```sql\n(.*?)```(?:\n\n```text\n(.*?)\n```)?", Pattern.DOTALL);
   private static final Pattern EXAMPLE = Pattern.compile("`([^`]+)` is `([^`]+)`");
 
-  private static String page() throws IOException {
-    return Files.readString(Path.of("..", "docs", "sql.md"));
+  private static String page(String name) throws IOException {
+    return Files.readString(Path.of("..", "docs", name + ".md"));
   }
 
-  @Test
-  void itsStatementsRunAndGiveTheRowsShownAfterThem() throws Exception {
-    int compared = 0;
-    for (Matcher block = BLOCK.matcher(page()); block.find(); ) {
+  @ParameterizedTest
+  @ValueSource(strings = {"sql", "change-streams", "views"})
+  void itsStatementsRunAndGiveTheRowsShownAfterThem(String name) throws Exception {
+    int blocks = 0;
+    for (Matcher block = BLOCK.matcher(page(name)); block.find(); blocks++) {
       Script script = new Script(new StringReader(block.group(1)));
       String last = null;
       for (Script.Entry entry = script.next(); entry != null; entry = script.next()) {
@@ -36,16 +39,15 @@ class SqlPageTest extends SqlFixture {
       }
       if (block.group(2) != null) {
         assertThat(last).isEqualTo(block.group(2).replaceAll(" +\\| ", ",").replace('\n', ';'));
-        compared++;
       }
     }
-    assertThat(compared).isPositive();
+    assertThat(blocks).isPositive();
   }
 
   @Test
   void itsExpressionsHaveTheValuesThatItGives() throws Exception {
     int compared = 0;
-    for (Matcher example = EXAMPLE.matcher(page()); example.find(); compared++) {
+    for (Matcher example = EXAMPLE.matcher(page("sql")); example.find(); compared++) {
       String value = example.group(2);
       String test =
           "("
@@ -58,7 +60,7 @@ class SqlPageTest extends SqlFixture {
 
   @Test
   void itNamesEveryFunctionTypeAndSystemTable() throws IOException {
-    assertThat(page())
+    assertThat(page("sql"))
         .contains(Functions.names())
         .contains(EventField.FUNCTIONS)
         .contains(Stream.of(SqlType.values()).map(SqlType::name).toList())

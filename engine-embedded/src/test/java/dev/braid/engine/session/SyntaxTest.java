@@ -39,11 +39,8 @@ class SyntaxTest extends SqlFixture {
           0A000 | SELECT * FROM (SELECT k FROM b)                   | Subqueries are not supported
           0A000 | SELECT 1 UNION ALL SELECT 2                       | UNION is not supported
           0A000 | create unique index i ON t (v)                    | indexes are not supported
-          0A000 | CREATE MATERIALIZED VIEW v STREAMING AS SELECT 1  | Views are not supported
-          0A000 | CREATE CHANGE STREAM s ON t                       | Change streams are not supported
+          0A000 | CREATE MATERIALIZED VIEW v STREAMING AS SELECT 1  | aggregates no stream
           0A000 | CREATE CHANGEFEED FOR TABLE t INTO 'x'            | Changefeeds are not supported
-          0A000 | SHOW CONSUMER GROUPS ON s                         | not supported
-          0A000 | ALTER DATABASE SET CDC = ON                       | not supported
           0A000 | COMMIT                                            | not supported
           """)
   void aStatementThatDoesNotParseSaysWhy(String sqlState, String sql, String cause) {

@@ -7,10 +7,15 @@ import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Instants;
 import dev.braid.core.type.DataType;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.SerializableString;
 import tools.jackson.core.io.SerializedString;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Writes events in the JSON shape that all of Braid's outputs share: {@code lsn, id, table, op,
@@ -54,9 +59,12 @@ public final class EventJson {
     out.writeName(EVENT_TIME).writeString(eventTime);
     out.writeName(PARTITION).writeString(event.partitionId());
     PackedEvent packed = (PackedEvent) event;
+    out.writeName(KEY);
     writeKey(packed);
-    writeImage(BEFORE, packed.shape().pre ? packed.beforeCells() : null, packed.shape());
-    writeImage(AFTER, packed.shape().post ? packed.afterCells() : null, packed.shape());
+    out.writeName(BEFORE);
+    writeImage(packed.shape().pre ? packed.beforeCells() : null, packed.shape());
+    out.writeName(AFTER);
+    writeImage(packed.shape().post ? packed.afterCells() : null, packed.shape());
     if (event.origin() != Origin.WRITE) {
       out.writeStringProperty("origin", event.origin().name());
     }
@@ -64,6 +72,28 @@ public final class EventJson {
       out.writeBooleanProperty("late", true);
     }
     out.writeEndObject();
+  }
+
+  /** The JSON of an event's key, and of its rows before and after, with null for no row. */
+  public static List<@Nullable String> images(PackedEvent event) {
+    return Arrays.asList(
+        text(event, json -> json.writeKey(event)),
+        event.beforeCells() == null
+            ? null
+            : text(event, json -> json.writeImage(event.beforeCells(), event.shape())),
+        event.afterCells() == null
+            ? null
+            : text(event, json -> json.writeImage(event.afterCells(), event.shape())));
+  }
+
+  private static String text(PackedEvent event, Consumer<EventJson> part) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
+      EventJson json = new EventJson(out);
+      json.remember(event);
+      part.accept(json);
+    }
+    return text.toString();
   }
 
   private void remember(ChangeEvent event) {
@@ -82,7 +112,7 @@ public final class EventJson {
   }
 
   private void writeKey(PackedEvent event) {
-    out.writeName(KEY).writeStartObject();
+    out.writeStartObject();
     int[] cells = event.shape().keyCells;
     for (int part = 0; part < cells.length; part++) {
       event
@@ -93,8 +123,7 @@ public final class EventJson {
     out.writeEndObject();
   }
 
-  private void writeImage(SerializableString name, @Nullable ByteCursor cells, EventShape shape) {
-    out.writeName(name);
+  private void writeImage(@Nullable ByteCursor cells, EventShape shape) {
     if (cells == null) {
       out.writeNull();
       return;

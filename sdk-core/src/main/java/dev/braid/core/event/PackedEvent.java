@@ -7,6 +7,7 @@ import dev.braid.core.Origin;
 import dev.braid.core.Row;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
@@ -220,6 +221,16 @@ public final class PackedEvent implements ChangeEvent {
   @Override
   public long lsn() {
     return lsn;
+  }
+
+  /**
+   * The point after this event, which is complete if the following one is of another commit or
+   * none.
+   */
+  public Cursor cursorBefore(@Nullable PackedEvent following) {
+    return following != null && following.timestamp == timestamp
+        ? Cursor.at(timestamp(), lsn)
+        : Cursor.after(timestamp());
   }
 
   @Override

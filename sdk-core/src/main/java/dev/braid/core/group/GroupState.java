@@ -10,6 +10,7 @@ import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
@@ -18,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a group stores. It is replaced whole, on condition that nobody else has replaced it.
  *
- * @param transactional whether members process transactions; it can change only after a move
  * @param moveTo where the group goes once every lease is given up
  * @param epoch that of the newest lease
  */
 record GroupState(
-    @Nullable Boolean transactional,
+    Use use,
     Position position,
     @Nullable Position moveTo,
     Map<String, Pulse> members,
@@ -37,7 +37,7 @@ record GroupState(
   record Lease(String owner, long epoch) {}
 
   static GroupState at(Position position) {
-    return new GroupState(null, position, null, Map.of(), Map.of(), 0);
+    return new GroupState(Use.UNSETTLED, position, null, Map.of(), Map.of(), 0);
   }
 
   /** Where reading goes on from. */
@@ -50,20 +50,23 @@ record GroupState(
    */
   GroupState movedTo(Position target) {
     return leases.isEmpty()
-        ? new GroupState(null, target, null, members, leases, epoch)
-        : new GroupState(transactional, position, target, members, leases, epoch);
+        ? new GroupState(Use.UNSETTLED, target, null, members, leases, epoch)
+        : new GroupState(use, position, target, members, leases, epoch);
   }
 
   /** Checks that a worker reads these very streams, in the way that the group does. */
   void requireFit(String group, List<Feed> feeds, boolean transactions) {
     Positions.requireMatch(destination(), feeds);
-    if (moveTo == null && transactional != null && transactional != transactions) {
+    if (moveTo == null && use != Use.UNSETTLED && use != Use.ofWorker(transactions)) {
       throw new BraidException(
           "The group "
               + group
-              + " processes "
-              + (transactional ? "transactions" : "events")
-              + ", and this worker does not. Give it another name, or move the group with seek() first.");
+              + (use == Use.POLLS
+                  ? " is polled through a server, and no worker can share it"
+                  : " processes "
+                      + use.name().toLowerCase(Locale.ROOT)
+                      + ", and this worker does not")
+              + ". Give it another name, or move the group with seek() first.");
     }
   }
 
@@ -82,8 +85,9 @@ record GroupState(
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // The order of the uses is part of the format.
   private void write(ByteSink out) {
-    out.put(transactional == null ? 0 : transactional ? 2 : 1);
+    out.put(use.ordinal());
     position.write(out);
     out.put(moveTo == null ? 0 : 1);
     if (moveTo != null) {
@@ -108,8 +112,9 @@ record GroupState(
     out.putVarint(epoch);
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private static GroupState read(ByteCursor in) {
-    int mode = in.unsignedByte();
+    Use use = Use.values()[in.unsignedByte()];
     Position position = Position.read(in);
     Position moveTo = in.unsignedByte() == 0 ? null : Position.read(in);
     Map<String, Pulse> members = new LinkedHashMap<>();
@@ -121,7 +126,6 @@ record GroupState(
     for (int left = in.count(); left > 0; left--) {
       leases.put(new Unit(in.count(), in.text()), new Lease(owners.get(in.count()), in.varint()));
     }
-    return new GroupState(
-        mode == 0 ? null : mode == 2, position, moveTo, members, leases, in.varint());
+    return new GroupState(use, position, moveTo, members, leases, in.varint());
   }
 }

@@ -6,14 +6,19 @@ import dev.braid.core.source.Feed;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, lists, moves and drops the groups of some streams in one store. Calls block. */
 public final class Groups {
+  /** Where a group goes on from, and who reads for it. */
+  public record Standing(Use use, Position position, int members) {}
+
   private final CheckpointStore store;
   private final List<Feed> feeds;
   private final String streams;
@@ -71,6 +76,50 @@ public final class Groups {
     }
   }
 
+  /**
+   * Moves a group for a client that polls it, unless workers share it.
+   *
+   * @param move is given where the group is, or nothing if it is new
+   */
+  public Standing poll(String group, Function<Optional<Position>, Position> move)
+      throws SQLException {
+    CheckpointStore.Entry stored = store.load(key(group));
+    while (true) {
+      Optional<Standing> known = Optional.ofNullable(standing(group, stored));
+      if (known.isPresent()
+          && known.get().use() != Use.UNSETTLED
+          && known.get().use() != Use.POLLS) {
+        return known.get();
+      }
+      Standing moved = new Standing(Use.POLLS, move.apply(known.map(Standing::position)), 0);
+      if (known.equals(Optional.of(moved))) {
+        return moved;
+      }
+      CheckpointStore.Entry next =
+          new GroupState(Use.POLLS, moved.position(), null, Map.of(), Map.of(), 0).toEntry(random);
+      stored = store.swap(key(group), stored == null ? null : stored.version(), next);
+      if (next.equals(stored)) {
+        return moved;
+      }
+    }
+  }
+
+  public @Nullable Standing standing(String group) throws SQLException {
+    return standing(group, store.load(key(group)));
+  }
+
+  private @Nullable Standing standing(String group, CheckpointStore.@Nullable Entry entry) {
+    GroupState state = entry == null ? null : GroupState.of(key(group), entry);
+    return state == null
+        ? null
+        : new Standing(state.use(), state.destination(), state.members().size());
+  }
+
+  /** Sorted. */
+  public List<String> names() throws SQLException {
+    return store.groups(streams);
+  }
+
   /** Forgets a group, and says whether there was one. Workers that are running fail. */
   public boolean drop(String group) throws SQLException {
     boolean existed = store.load(key(group)) != null;
@@ -96,7 +145,7 @@ public final class Groups {
 
   public List<GroupInfo> list() throws SQLException {
     List<GroupInfo> groups = new ArrayList<>();
-    for (String group : store.groups(streams)) {
+    for (String group : names()) {
       Optional.ofNullable(describe(group)).ifPresent(groups::add);
     }
     return groups;

@@ -71,7 +71,7 @@ final class LagProbe {
   }
 
   private boolean isWhole() {
-    return Boolean.TRUE.equals(state.transactional());
+    return state.use() == Use.TRANSACTIONS;
   }
 
   /**

@@ -179,10 +179,11 @@ final class Membership<T> {
       }
     }
     if (known.moveTo() != null) {
-      return new GroupState(known.transactional(), position, null, members, leases, epoch)
+      return new GroupState(known.use(), position, null, members, leases, epoch)
           .movedTo(known.moveTo());
     }
-    return new GroupState(intake.isTransactional(), position, null, members, leases, epoch);
+    return new GroupState(
+        Use.ofWorker(intake.isTransactional()), position, null, members, leases, epoch);
   }
 
   private int share(Set<String> members, Collection<GroupState.Lease> leases, int units) {

@@ -47,6 +47,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   }
 
   @Override
+  public boolean hasWholeCommits() {
+    return feed.hasWholeCommits();
+  }
+
+  @Override
   public Hlc now() throws SQLException {
     return feed.now();
   }

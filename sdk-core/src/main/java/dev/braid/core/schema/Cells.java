@@ -38,6 +38,11 @@ public final class Cells {
     return type.read(in.array(), in.position() - length, length);
   }
 
+  /** Whether the cell at an offset is absent or NULL. */
+  public static boolean isNull(byte[] bytes, int offset) {
+    return bytes[offset] == ABSENT || bytes[offset] == NULL;
+  }
+
   public static void skip(ByteCursor in) {
     in.skip(Math.max(0, in.count() - LENGTH_BIAS));
   }

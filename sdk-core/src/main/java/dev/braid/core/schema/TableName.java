@@ -10,6 +10,14 @@ import java.util.List;
  * @param schema empty for none
  */
 public record TableName(String schema, String name) {
+  /** Names the stream of a whole database. */
+  public static final TableName ALL = new TableName("", "*");
+
+  /** Resolves the name of a stream, which may be {@code *}. */
+  public static TableName parseStream(String text) {
+    return text.strip().equals(ALL.name) ? ALL : parse(text);
+  }
+
   /** Resolves a name as SQL does. */
   public static TableName parse(String text) {
     List<String> parts = Identifiers.parse(text);

@@ -13,8 +13,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes of one table, from the creation of a stream until it is dropped. After that, calls
- * throw {@link StreamReplacedException}. Calls block and may come from several threads.
+ * The changes of one table or several, from the creation of a stream until it is dropped. After
+ * that, calls throw {@link StreamReplacedException}. Calls block and may come from several threads.
  */
 public interface Feed {
   /** The stream's name. */
@@ -32,6 +32,11 @@ public interface Feed {
    * inside its lifetime. Any other is asked for one partition at a time, and ends it by a cursor.
    */
   boolean isCommitOrdered();
+
+  /** False if it is filtered or compacted, and so may show only a part of a commit. */
+  default boolean hasWholeCommits() {
+    return true;
+  }
 
   /** A timestamp at or after every commit so far, and before every commit that starts later. */
   Hlc now() throws SQLException;

@@ -34,6 +34,14 @@ public record WholeTransaction(Commit changes, Position streams) implements Tran
    * to the start of a commit that it cuts. It blocks.
    */
   public static Position align(Position position, List<Feed> feeds) throws SQLException {
+    for (Feed feed : feeds) {
+      if (!feed.hasWholeCommits()) {
+        throw new BraidException(
+            "The stream "
+                + feed.name()
+                + " is filtered or compacted, so it cannot give whole transactions. Read its events, or a stream with neither INCLUDE nor COMPACTION.");
+      }
+    }
     Positions.requireMatch(position, feeds);
     if (position.equals(Positions.earliest(feeds))) {
       return position.parts().stream()

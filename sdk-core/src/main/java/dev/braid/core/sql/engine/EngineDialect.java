@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Braid's engine. */
 public final class EngineDialect implements Dialect {
@@ -25,10 +26,20 @@ public final class EngineDialect implements Dialect {
 
   @Override
   public List<StreamName> streams(Sql sql) throws SQLException {
-    return sql.list(
-        "SELECT STREAM_NAME, CDC_SCHEM, CDC_NAME, TABLE_SCHEM, TABLE_NAME, CREATED_TIMESTAMP FROM SYSTEM.CDC_STATE",
-        row ->
-            new StreamName(row.getString(1), name(row, 2), name(row, 4), new Hlc(row.getLong(6))));
+    List<StreamName> streams =
+        sql.list(
+            "SELECT STREAM_NAME, CDC_SCHEM, CDC_NAME, TABLE_SCHEM, TABLE_NAME, CREATED_TIMESTAMP FROM SYSTEM.CDC_STATE",
+            row ->
+                new StreamName(
+                    row.getString(1), name(row, 2), name(row, 4), new Hlc(row.getLong(6))));
+    // A change stream has no one table, and stands in for it itself.
+    streams.addAll(
+        sql.list(
+            "SELECT IDENTITY, STREAM_SCHEM, STREAM_NAME, CREATED_TIMESTAMP FROM SYSTEM.CHANGE_STREAM",
+            row ->
+                new StreamName(
+                    row.getString(1), name(row, 2), name(row, 2), new Hlc(row.getLong(4)))));
+    return streams;
   }
 
   private static TableName name(ResultSet row, int first) throws SQLException {
@@ -41,7 +52,18 @@ public final class EngineDialect implements Dialect {
   }
 
   @Override
-  public Feed open(Sql sql, StreamName stream, Set<Scope> scopes) {
-    return new EngineFeed(queries, stream, scopes);
+  public Feed open(Sql sql, StreamName stream, Set<Scope> scopes) throws SQLException {
+    return stream.cdc().equals(stream.table())
+        ? new StreamFeed(sql, queries, stream, scopes)
+        : new EngineFeed(queries, stream, scopes);
+  }
+
+  /** Ends a statement that alters a stream with a hold, or with null a release, and runs it. */
+  static void hold(Sql sql, String alter, String holder, @Nullable Hlc after) throws SQLException {
+    if (after == null) {
+      sql.update(alter + " RELEASE ?", holder);
+    } else {
+      sql.update(alter + " HOLD ? AFTER ?", holder, after.value());
+    }
   }
 }

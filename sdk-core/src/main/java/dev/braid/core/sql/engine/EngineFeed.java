@@ -294,10 +294,8 @@ final class EngineFeed implements Feed {
         stream,
         sql -> {
           StreamState.read(sql, stream); // A namesake's changes are not to be held.
-          String alter = "ALTER CDC " + stream.cdc().sql();
-          return after == null
-              ? sql.update(alter + " RELEASE ?", group)
-              : sql.update(alter + " HOLD ? AFTER ?", group, after.value());
+          EngineDialect.hold(sql, "ALTER CDC " + stream.cdc().sql(), group, after);
+          return true;
         });
   }
 }

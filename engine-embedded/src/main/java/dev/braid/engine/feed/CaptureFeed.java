@@ -1,4 +1,4 @@
-package dev.braid.engine.source;
+package dev.braid.engine.feed;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.MapMaker;
@@ -18,14 +18,14 @@ import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Cdc;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.changelog.CdcReader;
+import dev.braid.engine.capture.CaptureReader;
+import dev.braid.engine.capture.Partitions;
+import dev.braid.engine.capture.StreamState;
+import dev.braid.engine.catalog.Capture;
+import dev.braid.engine.catalog.Coverage;
 import dev.braid.engine.changelog.ChangeScan;
-import dev.braid.engine.changelog.Selection;
 import dev.braid.engine.changelog.SnapshotCursor;
 import dev.braid.engine.changelog.SnapshotScan;
-import dev.braid.engine.changelog.StreamState;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -38,41 +38,44 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One CDC object, read straight from its table's log. */
-final class EmbeddedFeed implements Feed {
+/** One capture, read straight from its tables' logs. */
+public final class CaptureFeed implements Feed {
   private record Listed(long lineage, Topology topology) {}
 
-  private final Database database;
-  private final Cdc cdc;
+  private final Capture capture;
   private final Set<Scope> scopes;
-  private final CdcReader reader;
+  private final CaptureReader reader;
 
   /** By the identity of a read's map, so that thousands of partitions are looked up once. */
-  private final Map<Map<String, Partition>, Selection> selections =
+  private final Map<Map<String, Partition>, Partitions> selections =
       new MapMaker().weakKeys().makeMap();
 
   private volatile @Nullable Listed listed;
 
-  EmbeddedFeed(Database database, Cdc cdc, Set<Scope> scopes) {
-    this.database = database;
-    this.cdc = cdc;
+  public CaptureFeed(Database database, Capture capture, Set<Scope> scopes) {
+    this.capture = capture;
     this.scopes = Sets.immutableEnumSet(scopes);
-    this.reader = database.changes(cdc);
+    this.reader = database.changes(capture);
   }
 
   @Override
   public TableName name() {
-    return cdc.name();
+    return capture.name();
   }
 
   @Override
   public String identity() {
-    return cdc.streamName();
+    return capture.identity();
   }
 
   @Override
   public boolean isCommitOrdered() {
     return true;
+  }
+
+  @Override
+  public boolean hasWholeCommits() {
+    return capture.options().hasWholeCommits();
   }
 
   @Override
@@ -87,10 +90,10 @@ final class EmbeddedFeed implements Feed {
 
   @Override
   public Topology topology() throws SQLException {
-    Table table = call(reader::table);
+    Coverage coverage = call(reader::coverage);
     Listed known = listed;
-    if (known == null || known.lineage() != table.regions().changed()) {
-      known = new Listed(table.regions().changed(), new Topology(table.lineage(cdc)));
+    if (known == null || known.lineage() != coverage.lineage()) {
+      known = new Listed(coverage.lineage(), new Topology(coverage.partitions()));
       listed = known;
     }
     return known.topology();
@@ -98,16 +101,23 @@ final class EmbeddedFeed implements Feed {
 
   @Override
   public Page read(Read read) throws SQLException {
-    return call(() -> read.isSnapshot() ? readRows(read) : readChanges(read));
+    return call(
+        () -> {
+          StreamState state = reader.state();
+          long lineage = state.coverage().lineage();
+          if (state.coverage().capture().paused()) {
+            return new Page(List.of(), null, read.after(), true, List.of(), lineage);
+          }
+          return read.isSnapshot() ? readRows(read, lineage) : readChanges(read, state);
+        });
   }
 
-  private Page readChanges(Read read) {
-    Selection selection =
+  private Page readChanges(Read read, StreamState state) {
+    Partitions partitions =
         read.isWholeStream()
-            ? Selection.ALL
-            : selections.computeIfAbsent(
-                read.partitions(), partitions -> Selection.of(reader.table(), partitions.keySet()));
-    try (ChangeScan scan = reader.follow(selection, read.after(), read.upTo(), scopes)) {
+            ? Partitions.ALL
+            : selections.computeIfAbsent(read.partitions(), byId -> new Partitions(byId.keySet()));
+    try (ChangeScan scan = reader.follow(state, partitions, read.after(), read.upTo(), scopes)) {
       List<PackedEvent> events = new ArrayList<>();
       long weight = 0;
       PackedEvent event = scan.next();
@@ -115,31 +125,20 @@ final class EmbeddedFeed implements Feed {
         events.add(event);
         weight += event.weight();
       }
-      StreamState state = scan.state();
       Cursor next =
           event == null
               ? Comparators.max(
                   read.after(), Cursor.after(Comparators.min(state.resolved(), read.upTo())))
-              : between(events.get(events.size() - 1), event);
+              : events.get(events.size() - 1).cursorBefore(event);
       // A version counts once the cursor has passed its timestamp, at which there is never an
       // event.
       List<TableSchema> schemaChanges =
-          state
-              .table()
-              .history()
-              .changes(Comparators.max(read.after().resolved(), cdc.created()), next.resolved());
-      return new Page(events, null, next, event == null, schemaChanges, state.lineage().value());
+          state.coverage().schemaChanges(read.after().resolved(), next.resolved());
+      return new Page(events, null, next, event == null, schemaChanges, state.coverage().lineage());
     }
   }
 
-  /** The cursor after an event, which is complete if the following one is of another commit. */
-  private static Cursor between(PackedEvent last, PackedEvent following) {
-    return last.version() == following.version()
-        ? Cursor.at(last.timestamp(), last.lsn())
-        : Cursor.after(last.timestamp());
-  }
-
-  private Page readRows(Read read) {
+  private Page readRows(Read read, long lineage) {
     Cursor from = read.after();
     try (SnapshotScan scan = reader.snapshot(from.timestamp(), from.state(), scopes)) {
       List<PackedEvent> rows = new ArrayList<>();
@@ -157,32 +156,23 @@ final class EmbeddedFeed implements Feed {
         points.add(scan.cursor());
         weight += row.weight();
         if (weight >= read.maxBytes()) {
-          return new Page(
-              rows, cursors, cursors.apply(rows.size() - 1), false, List.of(), lineage());
+          return new Page(rows, cursors, cursors.apply(rows.size() - 1), false, List.of(), lineage);
         }
       }
-      return new Page(rows, cursors, from.ended(), true, List.of(), lineage());
+      return new Page(rows, cursors, from.ended(), true, List.of(), lineage);
     }
-  }
-
-  private long lineage() {
-    return reader.table().regions().changed();
   }
 
   @Override
   public Runnable watch(Runnable listener, boolean anyCommit) {
-    try {
-      return database.watch(cdc, anyCommit, listener);
-    } catch (EngineException e) {
-      throw new BraidException(e.getMessage(), e);
-    }
+    return reader.watch(anyCommit, listener);
   }
 
   @Override
   public void hold(String group, @Nullable Hlc after) throws SQLException {
     call(
         () -> {
-          database.hold(cdc, group, after);
+          reader.hold(group, after);
           return true;
         });
   }

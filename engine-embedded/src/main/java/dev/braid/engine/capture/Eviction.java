@@ -1,4 +1,4 @@
-package dev.braid.engine.changelog;
+package dev.braid.engine.capture;
 
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;

@@ -1,0 +1,63 @@
+package dev.braid.engine.catalog;
+
+import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Hlc;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reader can name: a CDC object, a change stream, or the capture of the whole database. Each
+ * shows the logs of some tables from its creation on, and a table has a log while any does.
+ *
+ * @param id under which its records are stored; a CDC object has its table's
+ * @param identity differs from that of every other capture, also of a namesake
+ * @param tables by id; null for every table, present and future
+ */
+public record Capture(
+    int id,
+    TableName name,
+    String identity,
+    Hlc created,
+    @Nullable Set<Integer> tables,
+    StreamOptions options,
+    boolean paused) {
+
+  /** Where consumer groups keep their progress, on which no reader should feed. */
+  public static final TableName GROUPS = new TableName("", "BRAID_GROUPS");
+
+  public static Capture stream(
+      int id, TableName name, Hlc created, @Nullable Set<Integer> tables, StreamOptions options) {
+    return new Capture(
+        id, name, "braid/stream/" + name + "/" + created.value(), created, tables, options, false);
+  }
+
+  public boolean isCdcObject() {
+    return tables != null && tables.contains(id);
+  }
+
+  /** Whether it is what CREATE CHANGE STREAM makes. */
+  public boolean isChangeStream() {
+    return !isCdcObject() && !name.equals(TableName.ALL);
+  }
+
+  public boolean covers(Table table) {
+    if (table.dropped().compareTo(created) < 0) {
+      return false;
+    }
+    return tables == null ? !table.name().equals(GROUPS) : tables.contains(table.id());
+  }
+
+  public Capture paused(boolean now) {
+    return new Capture(id, name, identity, created, tables, options, now);
+  }
+
+  /** The failure of a call that finds it gone. */
+  public EngineException dropped() {
+    return ErrorCode.TABLE_UNDEFINED.exception(
+        (isCdcObject() ? "The CDC object " : "The stream ")
+            + name
+            + " was dropped while it was in use. Create it and try again.");
+  }
+}

@@ -1,0 +1,14 @@
+package dev.braid.engine.catalog;
+
+import dev.braid.core.schema.Column;
+import dev.braid.core.schema.TableName;
+import java.util.List;
+
+/**
+ * A materialized view of a capture's events.
+ *
+ * @param sql the statement that made it
+ * @param inputs the columns that it reads, with the types that they had then
+ */
+public record StreamingView(
+    int id, TableName name, TableName stream, String sql, List<Column> inputs) {}

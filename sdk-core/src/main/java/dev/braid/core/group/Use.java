@@ -1,0 +1,14 @@
+package dev.braid.core.group;
+
+/** How a group is read. It is settled by the first reader, and open again after a move. */
+public enum Use {
+  UNSETTLED,
+  EVENTS,
+  TRANSACTIONS,
+  /** Through a server, by clients that commit an lsn and hold no lease. */
+  POLLS;
+
+  static Use ofWorker(boolean transactional) {
+    return transactional ? TRANSACTIONS : EVENTS;
+  }
+}

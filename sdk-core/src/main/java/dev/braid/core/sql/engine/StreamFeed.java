@@ -1,0 +1,113 @@
+package dev.braid.core.sql.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.braid.core.Scope;
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.jdbc.Sql;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
+import dev.braid.core.source.Read;
+import dev.braid.core.sql.cdc.Queries;
+import dev.braid.core.sql.cdc.StreamName;
+import dev.braid.core.time.Hlc;
+import dev.braid.core.wire.FeedName;
+import dev.braid.core.wire.Packet;
+import dev.braid.core.wire.PageReader;
+import dev.braid.core.wire.SourceCall;
+import dev.braid.core.wire.Wire;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A change stream of the engine, or its whole database, read with {@link FeedCalls}. */
+final class StreamFeed implements Feed {
+  private final Queries queries;
+  private final StreamName stream;
+  private final FeedName name;
+  private final PageReader pages;
+  private final boolean wholeCommits;
+
+  StreamFeed(Sql sql, Queries queries, StreamName stream, Set<Scope> scopes) throws SQLException {
+    this.queries = queries;
+    this.stream = stream;
+    name = new FeedName(stream.cdc(), Set.copyOf(scopes), stream.identity());
+    pages = new PageReader(name.scopes());
+    wholeCommits = Wire.flag(fetch(sql, FeedCalls.call(name, SourceCall.OPEN)));
+  }
+
+  private ByteCursor fetch(Sql sql, ByteSink call) throws SQLException {
+    return FeedCalls.answerIn(
+        requireNonNull(
+            sql.first("FETCH CHANGES ?", row -> row.getBytes(1), (Object) call.toArray())),
+        name);
+  }
+
+  private ByteCursor fetch(ByteSink call) throws SQLException {
+    return queries.run(stream, sql -> fetch(sql, call));
+  }
+
+  @Override
+  public TableName name() {
+    return stream.cdc();
+  }
+
+  @Override
+  public String identity() {
+    return stream.identity();
+  }
+
+  @Override
+  public boolean isCommitOrdered() {
+    return true;
+  }
+
+  @Override
+  public boolean hasWholeCommits() {
+    return wholeCommits;
+  }
+
+  @Override
+  public Hlc now() throws SQLException {
+    return new Hlc(fetch(FeedCalls.call(name, SourceCall.NOW)).varint());
+  }
+
+  @Override
+  public Cursor earliest() throws SQLException {
+    return Cursor.read(fetch(FeedCalls.call(name, SourceCall.EARLIEST)));
+  }
+
+  @Override
+  public Topology topology() throws SQLException {
+    return new Topology(
+        Packet.read(
+            fetch(FeedCalls.call(name, SourceCall.TOPOLOGY)),
+            known -> List.of(),
+            Packet::partitions));
+  }
+
+  @Override
+  public Page read(Read read) throws SQLException {
+    ByteSink call = FeedCalls.call(name, SourceCall.READ);
+    FeedCalls.putRead(read, call);
+    Function<ByteCursor, Page> reader = pages.writeKnown(call);
+    return reader.apply(fetch(call));
+  }
+
+  @Override
+  public void hold(String group, @Nullable Hlc after) throws SQLException {
+    now(); // A namesake's changes are not to be held.
+    queries.run(
+        stream,
+        sql -> {
+          EngineDialect.hold(sql, "ALTER CHANGE STREAM " + stream.cdc().sql(), group, after);
+          return true;
+        });
+  }
+}
