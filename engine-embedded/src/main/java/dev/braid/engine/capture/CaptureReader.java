@@ -146,6 +146,19 @@ public final class CaptureReader {
     return () -> ends.forEach(Runnable::run);
   }
 
+  /** A timestamp at or after that of every event that it has had, lost or not. */
+  public Hlc lastEvent() {
+    long last = 0;
+    for (Table table : coverage().tables()) {
+      ChangeLog log = captures.logs.find(table);
+      last =
+          log == null
+              ? last
+              : Math.max(last, Math.max(log.head().timestamp(), log.removed().timestamp().value()));
+    }
+    return new Hlc(last);
+  }
+
   /** Whether any of its tables has had an event after a cursor. It touches no disk. */
   public boolean hasEventsAfter(Cursor cursor) {
     return !captures.logs.changedAfter(coverage(), cursor, 0).isEmpty();

@@ -49,7 +49,8 @@ final class StreamTables {
               STREAM_NAME VARCHAR, CDC_SCHEM VARCHAR, CDC_NAME VARCHAR, TABLE_SCHEM VARCHAR,
               TABLE_NAME VARCHAR, CREATED_TIMESTAMP BIGINT, RESOLVED_TIMESTAMP BIGINT,
               LINEAGE_TIMESTAMP BIGINT, SCHEMA_VERSION INTEGER,"""
-                  + EVICTION,
+                  + EVICTION
+                  + ", LAST_TIMESTAMP BIGINT",
               enabledStreams(StreamTables::state)),
           new SystemTable(
               "CDC_EVICTION",
@@ -175,7 +176,8 @@ final class StreamTables {
         state.coverage().only().schema().version(),
         evicted == null ? null : evicted.timestamp().value(),
         evicted == null ? null : evicted.lsn(),
-        evicted == null ? 0 : evicted.count());
+        evicted == null ? 0 : evicted.count(),
+        stream.changes().lastEvent().value());
   }
 
   private static void evictions(Visit stream) {

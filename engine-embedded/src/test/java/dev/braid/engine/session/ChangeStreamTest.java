@@ -284,6 +284,16 @@ class ChangeStreamTest extends SqlFixture {
   }
 
   @Test
+  void theStateOfACdcObjectTellsItsLastEventEvenOnceThatIsGone() throws SQLException {
+    run("CREATE CDC c ON t");
+    put("t", 1);
+    String last = rows("SELECT COMMIT_TIMESTAMP() FROM c");
+    put("u", 1);
+    compactAfter(8);
+    assertThat(rows("SELECT last_timestamp FROM system.cdc_state")).isEqualTo(last);
+  }
+
+  @Test
   void fetchRefusesWhatIsNoCall() {
     fails("22023", "FETCH CHANGES X'7F00'");
     fails("22023", "FETCH CHANGES NULL");
