@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
@@ -15,12 +16,18 @@ import dev.braid.core.Origin;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
+import dev.braid.core.Transaction;
 import dev.braid.core.UnknownStreamException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
 /** The engine's change streams and the capture of a whole database, however it is reached. */
@@ -113,6 +120,53 @@ public abstract class ChangeStreamContract extends SourceContract {
                 .map(event -> event.after().getLong("qty")))
         .isSorted();
     assertThat(braid.stream("*").group("g").info().block(PATIENCE).partitions()).hasSize(1);
+  }
+
+  @Test
+  public void aSnapshotAndTheTransactionsAfterItAddUpToTablesThatExpireAndGainColumns() {
+    db.run("ALTER DATABASE SET CDC = ON", table("a") + " TTL = 'qty % 7 = 0'");
+    CompletableFuture<Void> underWay = new CompletableFuture<>();
+    CompletableFuture<Void> writer =
+        CompletableFuture.runAsync(
+            () -> {
+              Random random = new Random(1);
+              for (int i = 1; i <= 200; i++) {
+                db.transaction(
+                    upsert(random.nextInt(40), i),
+                    "UPSERT INTO a VALUES (" + random.nextInt(40) + ", " + i + ")");
+                if (i % 40 == 0) {
+                  underWay.complete(null);
+                  db.run(
+                      "ALTER TABLE a SPLIT AT (" + i / 6 + ")",
+                      "ALTER TABLE a ADD c" + i + " BIGINT USING qty + 1",
+                      "DELETE FROM orders WHERE id < 9");
+                }
+              }
+            });
+    CompletableFuture.anyOf(underWay, writer).join();
+    Map<String, Long> copy = new ConcurrentHashMap<>();
+    Disposable reader =
+        braid.stream("*")
+            .from(Start.snapshot())
+            .transactions()
+            .flatMapIterable(Transaction::changes)
+            .subscribe(
+                event ->
+                    copy.compute(
+                        text(event),
+                        (row, old) -> event.isDelete() ? null : event.after().getLong("qty")));
+    writer.join();
+
+    Map<String, Long> tables = new HashMap<>();
+    for (String table : List.of("ORDERS", "A")) {
+      tables.putAll(
+          ImmutableMap.copyOf(
+              db.query(
+                  "SELECT id, qty FROM " + table,
+                  row -> Map.entry(table + row.getLong(1), row.getLong(2)))));
+    }
+    waitUntil(() -> copy.equals(tables));
+    reader.dispose();
   }
 
   @Test

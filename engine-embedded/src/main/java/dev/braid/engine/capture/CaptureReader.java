@@ -33,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ public final class CaptureReader {
   private final Captures captures;
   private final Capture capture;
   private final Trimmer trimmer;
+  private final QuietSpans quiet = new QuietSpans();
   private final Map<Look, EventShape> shapes = new ConcurrentHashMap<>();
 
   CaptureReader(Captures captures, Capture capture) {
@@ -173,7 +175,8 @@ public final class CaptureReader {
 
   /** The retained events that match, up to the resolved timestamp of this moment. */
   public ChangeScan scan(ChangeQuery query, Set<Scope> scopes) {
-    return shown(state(), new Partitions(query.partitions()), query, scopes, false);
+    Set<String> ids = query.partitions();
+    return shown(state(), ids == null ? Partitions.ALL : new Partitions(ids), query, scopes, false);
   }
 
   /**
@@ -207,65 +210,87 @@ public final class CaptureReader {
   private ChangeScan shown(
       StreamState state,
       Partitions partitions,
-      ChangeQuery query,
+      ChangeQuery asked,
       Set<Scope> scopes,
       boolean whole) {
-    Hlc end = query.upTo();
-    return open(
-        state.coverage(),
-        partitions,
-        query.within(query.after(), state.resolved()),
-        scopes,
-        whole,
-        capture.options().hasWholeCommits() ? null : event -> filter.shows(event, end));
+    ChangeQuery query = asked.within(asked.after(), state.resolved());
+    Supplier<Cursor> floor =
+        () -> whole ? floorOrGap(partitions, asked.after()) : window.edge().floor();
+    if (capture.options().hasWholeCommits()) {
+      return open(state.coverage(), partitions, query, scopes, floor, null);
+    }
+    // What compaction hides depends on where a read ends.
+    boolean general =
+        query.isPlain() && (!capture.options().compacted() || asked.upTo().equals(Hlc.MAX));
+    ChangeQuery rest = general ? query.within(quiet.skip(query.after()), Hlc.MAX) : query;
+    ChangeScan scan =
+        open(
+            state.coverage(),
+            partitions,
+            rest,
+            scopes,
+            floor,
+            event -> filter.shows(event, asked.upTo()));
+    if (general && partitions.equals(Partitions.ALL)) {
+      PackedEvent first = scan.peek();
+      quiet.add(
+          query.after(),
+          first == null
+              ? Cursor.after(query.upTo())
+              : Cursor.at(first.timestamp(), first.lsn() - 1));
+    }
+    return scan;
   }
 
   /** The events in the window, whether the stream shows them or not. */
-  ChangeScan unfiltered(Coverage coverage, Partitions partitions, ChangeQuery query) {
-    return open(coverage, partitions, query, EnumSet.allOf(Scope.class), false, null);
+  ChangeScan unfiltered(Coverage coverage, ChangeQuery query) {
+    return open(
+        coverage,
+        Partitions.ALL,
+        query,
+        EnumSet.allOf(Scope.class),
+        () -> window.edge().floor(),
+        null);
   }
 
+  /** The floor is asked for after the view is taken, and so is past whatever that lacks. */
   private ChangeScan open(
       Coverage coverage,
       Partitions partitions,
       ChangeQuery query,
       Set<Scope> scopes,
-      boolean whole,
+      Supplier<Cursor> floor,
       @Nullable Predicate<PackedEvent> shown) {
     List<Table> tables =
         captures.logs.changedAfter(
-            coverage, query.within(window.edge().floor(), Hlc.MAX).after(), query.minLsn());
-    Function<View, ChangeScan> opener =
+            coverage, Comparators.max(query.after(), window.edge().floor()), query.minLsn());
+    Supplier<ChangeScan> empty =
+        () -> new ChangeScan(query.within(floor.get(), Hlc.MAX), shapes(scopes));
+    if (tables.isEmpty()) {
+      return empty.get();
+    }
+    return inView(
         view -> {
-          ChangeScan scan =
-              new ChangeScan(
-                  query.within(floor(whole, partitions, query), Hlc.MAX), shapes(scopes));
+          ChangeScan scan = empty.get();
           scan.read(view, tables, partitions::of, shown);
           return scan;
-        };
-    return tables.isEmpty()
-        ? new ChangeScan(query.within(floor(whole, partitions, query), Hlc.MAX), shapes(scopes))
-        : inView(opener);
+        });
   }
 
-  /** Asked after a view is taken, it is past whatever the view lacks. */
-  private Cursor floor(boolean whole, Partitions partitions, ChangeQuery query) {
+  /** The floor, unless an event of some partitions after a cursor is gone. */
+  private Cursor floorOrGap(Partitions partitions, Cursor after) {
     Window.Edge edge = window.edge();
     Eviction newest = edge.evicted();
-    if (whole && newest != null && newest.isAfter(query.after())) {
+    if (newest != null && newest.isAfter(after)) {
       Optional<Hlc> lost =
           edge.evictions().entrySet().stream()
               .filter(
-                  entry ->
-                      partitions.contains(entry.getKey())
-                          && entry.getValue().isAfter(query.after()))
+                  entry -> partitions.contains(entry.getKey()) && entry.getValue().isAfter(after))
               .map(entry -> entry.getValue().timestamp())
               .max(Comparator.naturalOrder());
       if (lost.isPresent()) {
         throw Captures.expired(
-            capture.name(),
-            Comparators.max(query.after().timestamp(), capture.created()),
-            lost.get());
+            capture.name(), Comparators.max(after.timestamp(), capture.created()), lost.get());
       }
     }
     return edge.floor();

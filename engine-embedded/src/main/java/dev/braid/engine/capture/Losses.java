@@ -133,12 +133,15 @@ final class Losses {
         page.runs().add(run);
       }
       write(number, page, step);
-      for (boolean more = number > newest && pages.first();
-          more
-              && Layout.number(pages.key()) < newest - KEPT_PAGES
-              && read(pages).last().timestamp() < held.value();
-          more = pages.next()) {
-        step.batch().delete(Family.META, pages.key());
+      if (number > newest && pages.first()) {
+        // A page goes only if the next is behind the hold too, which may lie between the two.
+        for (int old = Layout.number(pages.key());
+            old < newest - KEPT_PAGES
+                && pages.next()
+                && read(pages).last().timestamp() < held.value();
+            old++) {
+          step.batch().delete(Family.META, key(old));
+        }
       }
     }
   }

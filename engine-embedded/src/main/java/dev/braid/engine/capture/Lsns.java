@@ -31,11 +31,16 @@ public final class Lsns {
               + last
               + ". Give one that an event of this database had.");
     }
-    Hlc resolved = reader.state().resolved();
-    PackedEvent next =
-        first(
+    StreamState state = reader.state();
+    Hlc resolved = state.resolved();
+    PackedEvent next;
+    try (ChangeScan scan =
+        reader.unfiltered(
+            state.coverage(),
             new ChangeQuery(
-                null, ChangeQuery.ALL.after(), resolved, lsn + 1, Long.MAX_VALUE, false));
+                null, ChangeQuery.ALL.after(), resolved, lsn + 1, Long.MAX_VALUE, false))) {
+      next = scan.next();
+    }
     // Asked second, so an event that leaves meanwhile is found here.
     Losses.Gap gap = reader.window.losses.after((timestamp, lost) -> lost <= lsn);
     return Cursor.at(
@@ -75,11 +80,7 @@ public final class Lsns {
 
   /** The oldest retained event after a cursor. */
   public @Nullable PackedEvent firstAfter(Cursor cursor) {
-    return first(ChangeQuery.between(null, cursor, Hlc.MAX));
-  }
-
-  private @Nullable PackedEvent first(ChangeQuery query) {
-    try (ChangeScan scan = reader.scan(query, Set.of())) {
+    try (ChangeScan scan = reader.scan(ChangeQuery.between(null, cursor, Hlc.MAX), Set.of())) {
       return scan.next();
     }
   }

@@ -103,8 +103,7 @@ final class Trimmer {
     long shown = tally.shown();
     Cursor reached = tally.upTo();
     Map<HashCode, byte[]> newest = new HashMap<>();
-    try (ChangeScan scan =
-        reader.unfiltered(coverage, Partitions.ALL, ChangeQuery.between(null, reached, upTo))) {
+    try (ChangeScan scan = reader.unfiltered(coverage, ChangeQuery.between(null, reached, upTo))) {
       for (int taken = 0; taken < BATCH_EVENTS && scan.peek() != null; taken++) {
         PackedEvent event = requireNonNull(scan.next());
         reached = Cursor.at(event.timestamp(), event.lsn());
@@ -137,7 +136,7 @@ final class Trimmer {
     Cut cut = new Cut();
     PackedEvent next;
     try (ChangeScan scan =
-        reader.unfiltered(coverage, Partitions.ALL, ChangeQuery.between(null, cut.floor, upTo))) {
+        reader.unfiltered(coverage, ChangeQuery.between(null, cut.floor, upTo))) {
       for (next = scan.next(); next != null && cut.takes(next, horizon); next = scan.next()) {
         cut.add(next, scan.peek());
       }
@@ -239,8 +238,7 @@ final class Trimmer {
     }
     ChangeQuery newestFirst =
         new ChangeQuery(null, window.edge().floor(), limit, 0, Long.MAX_VALUE, true);
-    try (ChangeScan scan =
-        reader.unfiltered(coverage.narrowedTo(table), Partitions.ALL, newestFirst)) {
+    try (ChangeScan scan = reader.unfiltered(coverage.narrowedTo(table), newestFirst)) {
       PackedEvent event = scan.next();
       return event == null ? Hlc.MIN : event.timestamp();
     }

@@ -43,4 +43,9 @@ public record ChangeQuery(
   boolean isEmpty() {
     return after.compareTo(Cursor.after(upTo)) >= 0;
   }
+
+  /** Whether it reads forwards, with no bounds on lsns. */
+  public boolean isPlain() {
+    return !reverse && minLsn == 0 && maxLsn == Long.MAX_VALUE;
+  }
 }

@@ -15,6 +15,7 @@ import dev.braid.core.jdbc.DriverSource;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
 import dev.braid.core.schema.Identifiers;
+import dev.braid.core.time.Hlc;
 import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.capture.Eviction;
 import dev.braid.engine.capture.Hold;
@@ -172,9 +173,21 @@ public final class StreamGroups implements Consumption {
     Instant stale = database.clock().instant().minus(RENEWAL);
     if (reader.holds().stream()
         .noneMatch(hold -> hold.holder().equals(name) && hold.seenAt().isAfter(stale))) {
-      reader.hold(name, reached.resolved());
+      reader.hold(name, neededAfter(reached));
     }
     return lsns.lsnAt(reached);
+  }
+
+  /**
+   * A group does not hold the events that its stream hides, but it does hold the count of its loss.
+   */
+  private Hlc neededAfter(Cursor reached) {
+    Hlc now = reader.state().resolved();
+    PackedEvent next = lsns.firstAfter(reached);
+    if (lsns.lostAfter(lsns.lsnAt(reached)) > 0) {
+      return reached.resolved();
+    }
+    return next == null ? now : new Hlc(next.version() - 1);
   }
 
   /** A group that a dropped change stream has left, by racing the DROP, counts as dropped too. */

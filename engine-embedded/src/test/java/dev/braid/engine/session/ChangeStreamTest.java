@@ -202,6 +202,22 @@ class ChangeStreamTest extends SqlFixture {
   }
 
   @Test
+  void aPolledGroupDoesNotHoldWhatItsStreamHides() throws SQLException {
+    run("CREATE CHANGE STREAM s ON t WITH (INCLUDE = 'DELETE')");
+    Consumption stream = stream("s");
+    long committed = stream.committed("g");
+    put("t", 1, 2);
+    pass(Duration.ofDays(8));
+    stream.committed("g");
+    run("DELETE FROM t WHERE k = 1", "ALTER TABLE t COMPACT");
+
+    assertThat(rows("SHOW CHANGES FOR t")).startsWith("3,");
+    assertThat(stream.lostAfter(committed)).isZero();
+    assertThat(lsns("s")).containsExactly(3L);
+    assertThat(stream.oldestLsn()).isEqualTo(3);
+  }
+
+  @Test
   void aGroupIsEitherPolledOrShared() throws Exception {
     run("CREATE CDC c ON t");
     Feed feed =
