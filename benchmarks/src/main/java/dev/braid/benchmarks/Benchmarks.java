@@ -27,29 +27,22 @@ public final class Benchmarks {
   }
 
   private static final Map<String, Benchmark> ALL =
-      ImmutableMap.of(
-          "catch-up",
-          new Benchmark("1g", CatchUp::run),
-          "partitions",
-          new Benchmark("1g", CatchUp::overPartitions),
-          "listener",
-          new Benchmark("1g", Listeners::run),
-          "writes",
-          new Benchmark("1g", Writes::run),
-          "views",
-          new Benchmark("256m", ViewGroups::run),
-          "latency",
-          new Benchmark("1g", Live::latency),
-          "idle",
-          new Benchmark("1g", Live::idle),
-          "handover",
-          new Benchmark("1g", Live::handover),
-          "first-event",
-          new Benchmark("1g", Live::firstEvent),
-          "long-stream",
-          new Benchmark("256m", SmallHeap::longStream),
-          "large-transaction",
-          new Benchmark("128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction));
+      ImmutableMap.<String, Benchmark>builder()
+          .put("catch-up", new Benchmark("1g", CatchUp::run))
+          .put("partitions", new Benchmark("1g", CatchUp::overPartitions))
+          .put("listener", new Benchmark("1g", Listeners::run))
+          .put("writes", new Benchmark("1g", Writes::run))
+          .put("views", new Benchmark("256m", ViewGroups::run))
+          .put("latency", new Benchmark("1g", Live::latency))
+          .put("idle", new Benchmark("1g", Live::idle))
+          .put("handover", new Benchmark("1g", Live::handover))
+          .put("first-event", new Benchmark("1g", Live::firstEvent))
+          .put("long-stream", new Benchmark("256m", SmallHeap::longStream))
+          .put(
+              "large-transaction",
+              new Benchmark(
+                  "128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction))
+          .buildOrThrow();
 
   private Benchmarks() {}
 
