@@ -194,7 +194,9 @@
           <version>3.6.1</version>
           <configuration>
             <systemPropertyVariables>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <!-- Tests fail handlers and sources on purpose. This leaves their log with no console. -->
+            <java.util.logging.config.class>java.lang.Object</java.util.logging.config.class>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
               <jqwik.seeds.whenFixed>ALLOW</jqwik.seeds.whenFixed>
             </systemPropertyVariables>

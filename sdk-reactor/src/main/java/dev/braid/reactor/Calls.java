@@ -10,6 +10,7 @@ import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.timelimiter.TimeLimiter;
+import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
@@ -21,8 +22,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.util.Logger;
-import reactor.util.Loggers;
 
 /**
  * Makes blocking calls to one source or store, off the caller's thread, for as long as it takes:
@@ -32,7 +31,7 @@ import reactor.util.Loggers;
 final class Calls {
   static final Duration SOURCE_TIME_LIMIT = Duration.ofMinutes(2);
 
-  private static final Logger LOG = Loggers.getLogger(Calls.class);
+  private static final System.Logger LOG = System.getLogger(Calls.class.getName());
 
   /** Classes of SQLSTATE: a refused login, a missing database or schema, a missing right. */
   private static final Set<String> REFUSALS = Set.of("28", "3D", "3F", "42");
@@ -123,10 +122,10 @@ final class Calls {
   private void report(@Nullable Throwable failure) {
     if (failure == null) {
       if (outage.get() != null && outage.getAndSet(null) != null) {
-        LOG.info("Calls for {} succeed again.", name);
+        LOG.log(Level.INFO, "Calls for " + name + " succeed again.");
       }
     } else if (isOutage(failure) && outage.getAndSet(failure) == null) {
-      LOG.warn("A call for " + name + " failed, and is being retried.", failure);
+      LOG.log(Level.WARNING, "A call for " + name + " failed, and is being retried.", failure);
     }
   }
 

@@ -16,6 +16,7 @@ import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.WholeTransaction;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -29,14 +30,12 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.util.Logger;
-import reactor.util.Loggers;
 
 /**
  * Gives a {@link Member} its life: it opens the streams, joins the group, and cleans up after it.
  */
 final class GroupWorker<T> implements Worker, Client.User {
-  private static final Logger LOG = Loggers.getLogger(Worker.class);
+  private static final System.Logger LOG = System.getLogger(Worker.class.getName());
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration HOLD_INTERVAL = Duration.ofSeconds(30);
   private static final Duration LAST_HOLD_TIMEOUT = Duration.ofSeconds(2);
@@ -206,7 +205,7 @@ final class GroupWorker<T> implements Worker, Client.User {
     if (failure == null) {
       terminated.complete(null);
     } else {
-      LOG.error("A worker of group " + settings.name + " has stopped.", failure);
+      LOG.log(Level.ERROR, "A worker of group " + settings.name + " has stopped.", failure);
       terminated.completeExceptionally(failure);
     }
   }

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.braid.core.group.Attempt;
 import dev.braid.core.group.Kind;
 import dev.braid.core.group.Member;
+import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
-import reactor.util.Logger;
-import reactor.util.Loggers;
 
 /**
  * Calls a worker's handler for whatever its member says is next.
@@ -20,7 +19,7 @@ import reactor.util.Loggers;
  * guarded by the loop's monitor.
  */
 final class Handlers<T> {
-  private static final Logger LOG = Loggers.getLogger(Worker.class);
+  private static final System.Logger LOG = System.getLogger(Worker.class.getName());
   private static final long BLOCKING = TimeUnit.MICROSECONDS.toNanos(200);
   private static final long WATCH = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -156,7 +155,8 @@ final class Handlers<T> {
   }
 
   void log(Attempt<T> attempt, Throwable failure) {
-    LOG.warn(
+    LOG.log(
+        Level.WARNING,
         "The "
             + (attempt.givenUp() == null ? "" : "dead letter ")
             + "handler of group "
