@@ -32,6 +32,7 @@ class ManualTest {
       """
       import dev.braid.core.*;
       import dev.braid.reactor.*;
+      import dev.braid.test.*;
       import java.math.*;
       import java.time.*;
       import java.util.*;
@@ -47,7 +48,7 @@ class ManualTest {
       """;
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/sdk.md", "docs/groups.md"})
+  @ValueSource(strings = {"README.md", "docs/sdk.md", "docs/groups.md", "docs/phoenix.md"})
   @Timeout(120)
   void itsCodeRuns(String page, @TempDir Path directory) throws Exception {
     String url = "jdbc:braid:file:" + directory.resolve("data");

@@ -27,6 +27,9 @@ final class Audit {
    */
   private static final long IN_FLIGHT = 60_000;
 
+  /** Counting competes with catching up, and few events are late to a reader that is behind. */
+  private static final int SLOWER_WHEN_BEHIND = 30;
+
   private final Visit visit;
   private final long now;
   private final Mark head;
@@ -51,11 +54,12 @@ final class Audit {
     Trail trail = visit.trail();
     long interval =
         Math.max(visit.timing().pace(1), partitions > 4 ? partitions * Surveyor.AUDIT_SPACING : 0);
+    long pause = trail.behind ? interval * SLOWER_WHEN_BEHIND : interval;
     // A reader that has just resumed may not stay for long, so it does not wait for its turn.
     boolean asked = trail.look != look;
     if (at.ledger().isEmpty()
         || (!asked
-            && (survey.now() - trail.auditedAt < interval
+            && (survey.now() - trail.auditedAt < pause
                 || (trail.auditedAt > 0 && survey.audits().getAndDecrement() <= 0)))) {
       trail.look = look;
       return at;

@@ -182,7 +182,8 @@ final class PhoenixFeed implements Feed {
       throw visit.expired(reached, survey.now());
     }
     if (at.rereading() == null) {
-      at = Audit.ifDue(visit, survey, at, trails.size() + 1, look);
+      long partitions = Math.min(trails.size() + 1, survey.topology().partitions().size());
+      at = Audit.ifDue(visit, survey, at, partitions, look);
     }
     if (at.rereading() != null) {
       return new Stragglers(visit).next(at, at.rereading());

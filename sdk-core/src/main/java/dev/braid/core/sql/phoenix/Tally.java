@@ -1,6 +1,5 @@
 package dev.braid.core.sql.phoenix;
 
-import com.google.common.hash.Hashing;
 import java.util.OptionalLong;
 
 /**
@@ -19,7 +18,9 @@ record Tally(long count, long timeSum, int timeHash) {
    * form.
    */
   static long scatter(long time) {
-    return Hashing.murmur3_128().hashLong(time).asLong();
+    long mixed = time * 0x9E3779B97F4A7C15L;
+    mixed = (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
+    return mixed ^ (mixed >>> 32);
   }
 
   Tally plus(Tally other) {

@@ -21,6 +21,9 @@ final class Trail {
   /** The key of the last event that was read, by the head or by a rereading. */
   @Nullable List<@Nullable Object> key;
 
+  /** Whether the last batch left more to read. */
+  boolean behind;
+
   long auditedAt;
   int audits;
 
@@ -45,6 +48,7 @@ final class Trail {
     Trail copy = new Trail(delivered);
     copy.limit = limit;
     copy.key = key;
+    copy.behind = behind;
     copy.auditedAt = auditedAt;
     copy.audits = audits;
     copy.look = look;
@@ -56,6 +60,7 @@ final class Trail {
   /** Notes where a batch ended, and sizes the next to fill a page. */
   void follow(EventScanner.Batch batch, int maxBytes) {
     List<PackedEvent> events = batch.events();
+    behind = !batch.exhausted();
     if (batch.exhausted()) {
       key = null;
       limit = EventScanner.UNLIMITED;
