@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The leases that a member holds, each with its backlog. */
@@ -59,10 +60,19 @@ final class Holdings<T> {
                                 slice -> dispatcher.add(backlog, slice)))));
   }
 
-  /** Begins to release all but so many, first those that have least running and no failure. */
-  void keep(int count) {
+  void releaseAll() {
+    keep(0, unit -> true);
+  }
+
+  /**
+   * Of some units, begins to release all but so many, first those that have least running and no
+   * failure.
+   */
+  void keep(int count, Predicate<Unit> among) {
     List<Backlog<T>> kept =
-        backlogs.values().stream().filter(backlog -> !backlog.releasing).toList();
+        backlogs.values().stream()
+            .filter(backlog -> !backlog.releasing && among.test(backlog.unit))
+            .toList();
     kept.stream()
         .sorted(
             Comparator.<Backlog<T>>comparingInt(backlog -> backlog.failing)

@@ -29,6 +29,14 @@ interface Intake<T> {
   /** The units that have work to give at a position. */
   List<Unit> units(Position position);
 
+  /**
+   * Whether a unit is only watched for late events. That is next to no work, so it counts in no
+   * share.
+   */
+  default boolean isLingering(Unit unit, Position position) {
+    return false;
+  }
+
   /** The position with these checkpoints in it, and with the units that they make ready. */
   Position advance(Position position, Map<Unit, Cursor> checkpoints);
 

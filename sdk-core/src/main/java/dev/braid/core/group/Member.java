@@ -137,7 +137,7 @@ public final class Member<T> implements Machine {
     stopBy =
         Math.min(stopBy, now + Math.min(TimeUnit.NANOSECONDS.convert(timeout), Outbox.NEVER / 2));
     membership.leave();
-    holdings.keep(0);
+    holdings.releaseAll();
   }
 
   public boolean isStopped() {

@@ -12,7 +12,6 @@ import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.time.Hlc;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,14 +167,19 @@ final class Membership<T> {
     } else if (!leaving && !finished && known.moveTo() == null) {
       // Children go to whoever ends their parents, so that they start at once. It sheds them later.
       Set<Unit> before = new HashSet<>(intake.units(known.position()));
+      Set<Unit> working = working(position);
       long room =
-          share(members.keySet(), leases.values(), units.size())
-              - leases.values().stream().filter(lease -> lease.owner().equals(id)).count();
+          share(members.keySet(), leases, working)
+              - working.stream()
+                  .map(leases::get)
+                  .filter(lease -> lease != null && lease.owner().equals(id))
+                  .count();
       for (Unit unit : units) {
+        boolean counts = working.contains(unit);
         if (!leases.containsKey(unit)
-            && (room > 0 || (!before.contains(unit) && !checkpoints.isEmpty()))) {
+            && (!counts || room > 0 || (!before.contains(unit) && !checkpoints.isEmpty()))) {
           leases.put(unit, new GroupState.Lease(id, ++epoch));
-          room--;
+          room -= counts ? 1 : 0;
         }
       }
     }
@@ -186,8 +191,15 @@ final class Membership<T> {
         Use.ofWorker(intake.isTransactional()), position, null, members, leases, epoch);
   }
 
-  private int share(Set<String> members, Collection<GroupState.Lease> leases, int units) {
-    return Roster.share(id, members, leases, units);
+  private Set<Unit> working(Position position) {
+    return intake.units(position).stream()
+        .filter(unit -> !intake.isLingering(unit, position))
+        .collect(Collectors.toSet());
+  }
+
+  private int share(Set<String> members, Map<Unit, GroupState.Lease> leases, Set<Unit> working) {
+    return Roster.share(
+        id, members, Maps.filterKeys(leases, working::contains).values(), working.size());
   }
 
   /** Whether a write would change more than beats and checkpoints, and so should not wait. */
@@ -256,13 +268,10 @@ final class Membership<T> {
     holdings.match(
         Maps.filterValues(stored.leases(), lease -> lease.owner().equals(id)), stored.position());
     if (leaving || stored.moveTo() != null) {
-      holdings.keep(0);
+      holdings.releaseAll();
     } else if (stored.members().containsKey(id)) {
-      holdings.keep(
-          share(
-              stored.members().keySet(),
-              stored.leases().values(),
-              intake.units(stored.position()).size()));
+      Set<Unit> working = working(stored.position());
+      holdings.keep(share(stored.members().keySet(), stored.leases(), working), working::contains);
     }
   }
 

@@ -75,6 +75,12 @@ final class PartitionIntake<T> implements Intake<T> {
   }
 
   @Override
+  public boolean isLingering(Unit unit, Position position) {
+    Cursor cursor = progress(position, unit.stream()).cursors().get(unit.partition());
+    return cursor != null && cursor.isDrained();
+  }
+
+  @Override
   public Position advance(Position position, Map<Unit, Cursor> checkpoints) {
     List<Position.Part> parts = new ArrayList<>();
     for (int stream = 0; stream < readers.size(); stream++) {
