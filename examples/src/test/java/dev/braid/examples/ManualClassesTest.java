@@ -40,7 +40,6 @@ class ManualClassesTest {
       import dev.braid.reactor.*;
       import dev.braid.spring.*;
       import dev.braid.test.*;
-      import dev.braid.test.Delayed;
       import java.time.*;
       import java.util.*;
       import java.util.concurrent.*;

@@ -9,7 +9,7 @@ import dev.braid.core.Transaction;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.test.BraidExtension;
-import dev.braid.test.Delayed;
+import dev.braid.test.Withheld;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -93,7 +93,7 @@ class OnPhoenixTest {
         start(Object.class, "braid.phoenix.max-lookback=7d")) {
       ChangeStream orders = context.getBean(Braid.class).stream("orders_cdc");
       ServerSentChanges changes = context.getBean(ServerSentChanges.class);
-      Delayed slow = db.simulation().delayEvents("UPSERT INTO orders VALUES (9, 'x')");
+      Withheld slow = db.simulation().delayEvents("UPSERT INTO orders VALUES (9, 'x')");
       db.execute("UPSERT INTO orders VALUES (1, 'x'), (2, 'x'), (3, 'x')");
       db.split("orders", 5);
       db.execute("UPSERT INTO orders VALUES (4, 'x'), (6, 'x'), (7, 'x')");

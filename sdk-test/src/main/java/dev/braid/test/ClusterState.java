@@ -11,7 +11,7 @@ final class ClusterState {
   long offset;
 
   /** What the engine does now is to be hidden behind this. */
-  @Nullable Delayed delayed;
+  @Nullable Withheld withheld;
 
   /** No event that is yet to be mirrored may fall in or before this millisecond. */
   private long shown;

@@ -93,15 +93,15 @@ final class Mirror {
     }
   }
 
-  synchronized void during(Delayed delayed, Runnable work) {
+  synchronized void during(Withheld withheld, Runnable work) {
     try {
       change(
           () -> {
-            cluster.delayed = delayed;
+            cluster.withheld = withheld;
             work.run();
           });
     } finally {
-      cluster.delayed = null;
+      cluster.withheld = null;
     }
   }
 

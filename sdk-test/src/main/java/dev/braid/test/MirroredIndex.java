@@ -27,9 +27,9 @@ final class MirroredIndex {
   static final String SILENT = "\" SILENT\"";
   static final String TYPE = "\" TYPE\"";
 
-  private record Entry(ChangeEvent event, long time, @Nullable Delayed delayed) {
+  private record Entry(ChangeEvent event, long time, @Nullable Withheld withheld) {
     boolean isExpiry() {
-      return delayed != null && delayed.kind == Delayed.Kind.EXPIRIES && event.isDelete();
+      return withheld != null && withheld.kind == Withheld.Kind.EXPIRIES && event.isDelete();
     }
   }
 
@@ -95,8 +95,8 @@ final class MirroredIndex {
    * Stamps an event. Each batch of a commit takes a millisecond, and so does a row's next change.
    */
   void add(PackedEvent event) {
-    Delayed delayed = cluster.delayed;
-    boolean expiry = delayed != null && delayed.kind == Delayed.Kind.EXPIRIES;
+    Withheld withheld = cluster.withheld;
+    boolean expiry = withheld != null && withheld.kind == Withheld.Kind.EXPIRIES;
     rowsOfCommit = event.timestamp().equals(commit) ? rowsOfCommit + 1 : 0;
     commit = event.timestamp();
     boolean nextBatch = !expiry && rowsOfCommit > 0 && rowsOfCommit % cluster.rowsPerTimestamp == 0;
@@ -109,7 +109,7 @@ final class MirroredIndex {
     }
     time = stamp;
     rowsAtTime.add(event.keyHash());
-    Entry entry = new Entry(event, time, delayed);
+    Entry entry = new Entry(event, time, withheld);
     waiting.add(entry);
     if (entry.isExpiry()
         && event.schema().columns().stream()
@@ -118,7 +118,7 @@ final class MirroredIndex {
                 .distinct()
                 .count()
             > 1) {
-      waiting.add(new Entry(event, cluster.stamp(commit.epochMilli(), time + 1), delayed));
+      waiting.add(new Entry(event, cluster.stamp(commit.epochMilli(), time + 1), withheld));
     }
   }
 
@@ -149,10 +149,10 @@ final class MirroredIndex {
     try (PreparedStatement upsert =
         mirror.prepare("UPSERT INTO " + cdc.sql() + " VALUES " + Sql.placeholders(columns))) {
       for (Entry entry : waiting) {
-        Delayed delayed = entry.delayed();
-        boolean shown = delayed == null || delayed.shows(entry.event());
+        Withheld withheld = entry.withheld();
+        boolean shown = withheld == null || withheld.shows(entry.event());
         (shown ? published : hidden).add(entry);
-        if (shown || (delayed != null && delayed.isIndexed())) {
+        if (shown || (withheld != null && withheld.isIndexed())) {
           int index = 0;
           for (Object value : row(entry, shown, schema)) {
             upsert.setObject(++index, value);

@@ -36,15 +36,15 @@ final class MirroredLineage {
    */
   private static final int START_KEY = 6;
 
-  private record Region(long start, @Nullable Delayed delayed) {
-    boolean hides(Delayed.Kind what) {
-      return delayed != null && delayed.hides(what);
+  private record Region(long start, @Nullable Withheld withheld) {
+    boolean hides(Withheld.Kind what) {
+      return withheld != null && withheld.hides(what);
     }
   }
 
   private final StreamName stream;
   private final ClusterState cluster;
-  private final @Nullable Delayed enabling;
+  private final @Nullable Withheld enabling;
   private final Map<String, Region> regions = new HashMap<>();
 
   /** The partitions that closed before the stream was enabled. Null until it is. */
@@ -56,17 +56,17 @@ final class MirroredLineage {
   MirroredLineage(StreamName stream, ClusterState cluster) {
     this.stream = stream;
     this.cluster = cluster;
-    Delayed delayed = cluster.delayed;
-    this.enabling = delayed != null && delayed.kind == Delayed.Kind.ENABLING ? delayed : null;
+    Withheld withheld = cluster.withheld;
+    this.enabling = withheld != null && withheld.kind == Withheld.Kind.ENABLING ? withheld : null;
   }
 
   void publish(Sql mirror, Topology topology) throws SQLException {
     for (Partition partition : topology.partitions()) {
       if (!regions.containsKey(partition.id())) {
-        regions.put(partition.id(), new Region(start(partition), cluster.delayed));
+        regions.put(partition.id(), new Region(start(partition), cluster.withheld));
       }
     }
-    if (enabling != null && enabling.hides(Delayed.Kind.ENABLING)) {
+    if (enabling != null && enabling.hides(Withheld.Kind.ENABLING)) {
       setStatus(mirror, "ENABLING", stream.created().epochMilli());
       return;
     }
@@ -85,7 +85,7 @@ final class MirroredLineage {
     }
     Set<List<@Nullable Object>> wanted = new HashSet<>();
     for (Partition partition : topology.partitions()) {
-      if (!never.contains(partition.id()) && !region(partition.id()).hides(Delayed.Kind.LINEAGE)) {
+      if (!never.contains(partition.id()) && !region(partition.id()).hides(Withheld.Kind.LINEAGE)) {
         addRows(
             partition,
             topology.children(partition.id()),
@@ -131,7 +131,8 @@ final class MirroredLineage {
         children.stream()
             .map(child -> region(child.id()))
             .filter(
-                child -> !child.hides(Delayed.Kind.LINEAGE) && !child.hides(Delayed.Kind.END_TIMES))
+                child ->
+                    !child.hides(Withheld.Kind.LINEAGE) && !child.hides(Withheld.Kind.END_TIMES))
             .map(Region::start)
             .findFirst()
             .orElse(null);

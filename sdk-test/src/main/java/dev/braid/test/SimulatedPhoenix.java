@@ -67,8 +67,8 @@ public final class SimulatedPhoenix implements AutoCloseable {
   }
 
   /** Runs writes whose events get their timestamps now, and appear only when they are revealed. */
-  public Delayed delayEvents(String... statements) {
-    return delay(Delayed.Kind.EVENTS, statements);
+  public Withheld delayEvents(String... statements) {
+    return delay(Withheld.Kind.EVENTS, statements);
   }
 
   /**
@@ -76,35 +76,35 @@ public final class SimulatedPhoenix implements AutoCloseable {
    * ttl_delete} events with this moment's timestamp, two each if they have several column families,
    * which appear when they are revealed.
    */
-  public Delayed expireRows(String... deletes) {
-    return delay(Delayed.Kind.EXPIRIES, deletes);
+  public Withheld expireRows(String... deletes) {
+    return delay(Withheld.Kind.EXPIRIES, deletes);
   }
 
   /**
    * Runs splits and merges that SYSTEM.CDC_STREAM shows only when they are revealed. On a cluster
    * without {@code PhoenixMasterObserver}, that is never.
    */
-  public Delayed delayLineage(String... statements) {
-    return delay(Delayed.Kind.LINEAGE, statements);
+  public Withheld delayLineage(String... statements) {
+    return delay(Withheld.Kind.LINEAGE, statements);
   }
 
   /** Runs splits and merges whose parents get their end times only when they are revealed. */
-  public Delayed delayEndTimes(String... statements) {
-    return delay(Delayed.Kind.END_TIMES, statements);
+  public Withheld delayEndTimes(String... statements) {
+    return delay(Withheld.Kind.END_TIMES, statements);
   }
 
   /**
    * Runs CREATE CDC statements whose streams stay ENABLING until they are revealed. Partitions that
    * close before then are never listed.
    */
-  public Delayed delayEnabling(String... statements) {
-    return delay(Delayed.Kind.ENABLING, statements);
+  public Withheld delayEnabling(String... statements) {
+    return delay(Withheld.Kind.ENABLING, statements);
   }
 
-  private Delayed delay(Delayed.Kind kind, String... statements) {
-    Delayed delayed = new Delayed(kind, mirror);
-    mirror.during(delayed, () -> execute(statements));
-    return delayed;
+  private Withheld delay(Withheld.Kind kind, String... statements) {
+    Withheld withheld = new Withheld(kind, mirror);
+    mirror.during(withheld, () -> execute(statements));
+    return withheld;
   }
 
   /** The servers' time. */

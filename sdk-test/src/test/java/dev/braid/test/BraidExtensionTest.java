@@ -126,7 +126,7 @@ class BraidExtensionTest {
     }
 
     for (int key = 10; key <= 30; key += 10) {
-      Delayed slow = phoenix.simulation().delayEvents(PhoenixFixture.put(key, 1));
+      Withheld slow = phoenix.simulation().delayEvents(PhoenixFixture.put(key, 1));
       phoenix.execute(PhoenixFixture.put(key + 1, 1));
       if (key != 20) {
         phoenix.split("t", key + 5);
@@ -159,7 +159,7 @@ class BraidExtensionTest {
             .subscribe(event -> seen.add(PhoenixFixture.text(event)));
 
     for (int key = 1; key <= 3; key++) {
-      Delayed slow = phoenix.simulation().delayEvents(PhoenixFixture.put(-key, 1));
+      Withheld slow = phoenix.simulation().delayEvents(PhoenixFixture.put(-key, 1));
       phoenix.awaitCaughtUp();
       slow.reveal();
       phoenix.awaitCaughtUp();
@@ -173,7 +173,7 @@ class BraidExtensionTest {
     phoenix.execute(CREATE);
     List<ChangeBatch> batches = new CopyOnWriteArrayList<>();
     phoenix.braid().stream("c").batches().filter(batch -> batch.size() > 0).subscribe(batches::add);
-    Delayed slow = phoenix.simulation().delayEvents(PhoenixFixture.putAll(1, 4, 1));
+    Withheld slow = phoenix.simulation().delayEvents(PhoenixFixture.putAll(1, 4, 1));
     phoenix.execute(PhoenixFixture.put(2, 2));
     phoenix.awaitCaughtUp();
     slow.reveal();

@@ -18,7 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,7 +39,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void aWriteThatLandsWithinTheSettleTimeKeepsItsPlace() throws SQLException {
     SourceSettings patient = SETTINGS.withSettleTime(Duration.ofMinutes(10));
-    Delayed slow = phoenix.delayEvents(put(1, 1));
+    Withheld slow = phoenix.delayEvents(put(1, 1));
     phoenix.execute(put(1, 2));
     phoenix.moveClock(Duration.ofMinutes(9));
     Walk walk = new Walk(feed(patient));
@@ -51,7 +54,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void stragglersArriveAloneAndLateEachFollowedByItsRowsNewerEvents() {
     phoenix.execute(put(1, 1));
-    Delayed slow = phoenix.delayEvents(put(2, 1), put(2, 2), put(3, 1));
+    Withheld slow = phoenix.delayEvents(put(2, 1), put(2, 2), put(3, 1));
     phoenix.execute(put(2, 3), put(4, 1));
     Tail tail = tail(stream);
     tail.await("4=1");
@@ -67,7 +70,7 @@ class LateEventsTest extends PhoenixFixture {
   void aStragglerThatLandsWhileNobodyReadsIsFoundAfterTheRestart() {
     phoenix.execute(put(1, 1));
     phoenix.moveClock(Duration.ofMillis(10));
-    Delayed slow = phoenix.delayEvents(put(2, 1));
+    Withheld slow = phoenix.delayEvents(put(2, 1));
     phoenix.moveClock(Duration.ofMillis(10));
     phoenix.execute(put(3, 1));
     Position position = Position.parse(catchUp(stream).toString());
@@ -79,9 +82,9 @@ class LateEventsTest extends PhoenixFixture {
 
   @Test
   void scatteredStragglersAfterARestartMayRepeatTheirNeighboursButAreNotLost() {
-    Delayed first = phoenix.delayEvents(put(1, 1));
+    Withheld first = phoenix.delayEvents(put(1, 1));
     phoenix.execute(put(1, 2));
-    Delayed second = phoenix.delayEvents(put(1, 3), put(2, 1));
+    Withheld second = phoenix.delayEvents(put(1, 3), put(2, 1));
     Position position = catchUp(stream);
     first.reveal();
     second.reveal();
@@ -92,7 +95,7 @@ class LateEventsTest extends PhoenixFixture {
 
   @Test
   void anEventWhoseIndexRowCameFirstIsFound() throws SQLException {
-    Delayed slow = phoenix.delayEvents(put(1, 1));
+    Withheld slow = phoenix.delayEvents(put(1, 1));
     slow.revealIndexRows();
     Walk walk = new Walk(feed(SETTINGS));
     assertThat(walk.toNow()).isEmpty();
@@ -107,7 +110,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void aLateExpiryNeverUndoesANewerWriteInAChild() {
     phoenix.execute(put(1, 1), put(2, 1));
-    Delayed compaction = phoenix.expireRows("DELETE FROM t");
+    Withheld compaction = phoenix.expireRows("DELETE FROM t");
     phoenix.execute(split(5), put(1, 2), split(3), put(1, 3));
     Tail tail = tail(stream);
     tail.await("1=3");
@@ -121,7 +124,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void aWriteThatAChildDeliversWhileAStragglerIsHandledIsReplayedToo() throws SQLException {
     phoenix.execute(put(1, 1));
-    Delayed compaction = phoenix.expireRows("DELETE FROM t");
+    Withheld compaction = phoenix.expireRows("DELETE FROM t");
     phoenix.execute(split(5));
     Walk parent = new Walk(feed(SETTINGS));
     parent.until(seen -> parent.cursor.isDrained());
@@ -145,7 +148,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void aChildsStragglerFromBeforeItsFirstEventIsFound() {
     phoenix.execute(put(1, 1), split(5));
-    Delayed slow = phoenix.delayEvents(put(2, 1));
+    Withheld slow = phoenix.delayEvents(put(2, 1));
     phoenix.moveClock(Duration.ofSeconds(1));
     Tail tail = tail(stream);
     phoenix.execute(put(3, 1));
@@ -158,7 +161,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void aCompactionThatLandsPieceByPieceGivesEachExpiryOnceInSmallPages() throws SQLException {
     phoenix.execute(putAll(0, 2_000, 1));
-    Delayed compaction = phoenix.expireRows("DELETE FROM t");
+    Withheld compaction = phoenix.expireRows("DELETE FROM t");
     Walk walk = new Walk(feed(SETTINGS));
     walk.toNow();
     walk.maxBytes = 40_000;
@@ -177,7 +180,7 @@ class LateEventsTest extends PhoenixFixture {
   @Test
   void theExpiriesOfTwoFamiliesAreToldFromTheirNeighboursAfterARestart() {
     phoenix.execute("ALTER TABLE t ADD f.w INTEGER", put(1, 1));
-    Delayed compaction = phoenix.expireRows("DELETE FROM t");
+    Withheld compaction = phoenix.expireRows("DELETE FROM t");
     phoenix.execute(put(2, 1));
     Position position = catchUp(stream);
     compaction.reveal();
@@ -187,8 +190,34 @@ class LateEventsTest extends PhoenixFixture {
   }
 
   @Test
+  void partitionsThatAreOnlyWatchedForStragglersCountInNoMembersShare() {
+    phoenix.execute(
+        split(10), merge(1, 10), split(10), merge(1, 10), split(10), put(1, 1), put(11, 1));
+    Map<Integer, String> owners = new ConcurrentHashMap<>();
+    Function<String, Worker> member =
+        name ->
+            stream
+                .group("g")
+                .lease(Duration.ofSeconds(2))
+                .process(
+                    event -> Mono.fromRunnable(() -> owners.put(event.key().getInt("K"), name)))
+                .start();
+    Worker first = member.apply("first");
+    waitUntil(() -> owners.size() == 2);
+    Worker second = member.apply("second");
+
+    waitUntil(
+        () -> {
+          phoenix.execute(put(1, 2), put(11, 2));
+          return Set.copyOf(owners.values()).size() == 2;
+        });
+    Mono.when(first.stop(PATIENCE), second.stop(PATIENCE)).block(PATIENCE);
+    assertThat(owners.values()).containsExactlyInAnyOrder("first", "second");
+  }
+
+  @Test
   void nothingFromBeforeTheStartArrivesLate() throws SQLException {
-    Delayed slow = phoenix.delayEvents(put(1, 1));
+    Withheld slow = phoenix.delayEvents(put(1, 1));
     Position position =
         stream
             .from(Start.at(phoenix.now().plusMillis(1)))
@@ -238,7 +267,7 @@ class LateEventsTest extends PhoenixFixture {
     List<ChangeEvent> seen = new CopyOnWriteArrayList<>();
     Supplier<Worker> member =
         () -> stream.group("g").process(event -> Mono.fromRunnable(() -> seen.add(event))).start();
-    List<Delayed> hidden = new ArrayList<>();
+    List<Withheld> hidden = new ArrayList<>();
     Worker worker = member.get();
     for (int step = 1; step <= 120; step++) {
       int key = random.nextInt(12);
@@ -249,7 +278,7 @@ class LateEventsTest extends PhoenixFixture {
             hidden.stream()
                 .skip(random.nextInt(hidden.size() + 1))
                 .findFirst()
-                .ifPresent(Delayed::reveal);
+                .ifPresent(Withheld::reveal);
         default -> phoenix.execute(put(key, step));
       }
       phoenix.moveClock(Duration.ofSeconds(random.nextInt(5)));
@@ -263,7 +292,7 @@ class LateEventsTest extends PhoenixFixture {
         worker = member.get();
       }
     }
-    hidden.forEach(Delayed::reveal);
+    hidden.forEach(Withheld::reveal);
     List<ChangeEvent> all = events(stream);
 
     waitUntil(() -> seen.containsAll(all) && lastOfEachRow(seen).equals(lastOfEachRow(all)));

@@ -62,7 +62,7 @@ class LineageTest extends PhoenixFixture {
   void nothingIsResolvedPastAPartitionThatIsNotListedYet() throws SQLException {
     create();
     phoenix.execute(put(1, 1));
-    Delayed lineage = phoenix.delayLineage(split(5));
+    Withheld lineage = phoenix.delayLineage(split(5));
     phoenix.execute(put(1, 2));
     Instant written = phoenix.now();
     phoenix.moveClock(Duration.ofSeconds(10));
@@ -91,7 +91,7 @@ class LineageTest extends PhoenixFixture {
   @Test
   void anEnablingStreamIsWaitedForAndItsUnlistedPartitionsKeepRowOrder() throws SQLException {
     phoenix.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)");
-    Delayed enabling = phoenix.delayEnabling("CREATE CDC c ON t");
+    Withheld enabling = phoenix.delayEnabling("CREATE CDC c ON t");
     for (String statement :
         List.of(
             put(1, 1), put(9, 1), split(5), put(9, 2), put(1, 2), put(9, 3), split(3), put(1, 3),

@@ -68,7 +68,7 @@ final class Trail {
       key = KeyFilter.keyOf(events.get(events.size() - 1));
       long fitting =
           (long) maxBytes * events.size() / events.stream().mapToLong(PackedEvent::weight).sum();
-      limit = (int) Math.min(16L * events.size(), fitting + 1);
+      limit = (int) fitting + 1;
     }
   }
 }

@@ -4,7 +4,7 @@ import dev.braid.core.ChangeEvent;
 import java.util.function.Predicate;
 
 /** Something that has happened on a {@link SimulatedPhoenix}, and that readers cannot see yet. */
-public final class Delayed {
+public final class Withheld {
   enum Kind {
     EVENTS,
     EXPIRIES,
@@ -19,7 +19,7 @@ public final class Delayed {
   private boolean indexed;
   private boolean revealed;
 
-  Delayed(Kind kind, Mirror mirror) {
+  Withheld(Kind kind, Mirror mirror) {
     this.kind = kind;
     this.mirror = mirror;
   }
