@@ -25,9 +25,10 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a window for each capture, and a log for each table that one covers. */
@@ -118,15 +119,18 @@ public final class Captures {
   /**
    * Starts and discards windows and logs as a step of DDL has made and dropped captures and tables.
    *
-   * @param freed is given the id of each table or capture that has stored less from then on
+   * @return the ids of the tables and streams of which something is deleted
    */
-  public void follow(Catalog before, Step step, IntConsumer freed) {
+  public Set<Integer> follow(Catalog before, Step step) {
+    Set<Integer> freed = new TreeSet<>();
     Map<Hlc, Capture> old = Maps.uniqueIndex(before.captures(), Capture::created);
     Map<Hlc, Capture> now = Maps.uniqueIndex(step.catalog().captures(), Capture::created);
     for (Capture gone : Maps.filterKeys(old, created -> !now.containsKey(created)).values()) {
       of(gone).window.discard(step);
       step.whenDurable(() -> readers.remove(gone.id()));
-      freed.accept(gone.id());
+      if (gone.options().compacted()) {
+        freed.add(gone.id());
+      }
     }
     for (Capture made : Maps.filterKeys(now, created -> !old.containsKey(created)).values()) {
       step.whenDurable(() -> readers.put(made.id(), new CaptureReader(this, made)));
@@ -138,9 +142,10 @@ public final class Captures {
         logs.start(table, step);
       } else if (!covered && (log != null || table.isDropped())) {
         release(table, log, step);
-        freed.accept(table.id());
+        freed.add(table.id());
       }
     }
+    return freed;
   }
 
   private void release(Table table, @Nullable ChangeLog log, Step step) {

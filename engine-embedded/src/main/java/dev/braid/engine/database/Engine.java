@@ -20,6 +20,7 @@ import dev.braid.engine.view.Views;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The parts of one running database. */
@@ -78,7 +79,10 @@ final class Engine {
                       + " first.");
             }
           }
-          captures.follow(before, step, id -> step.whenDurable(() -> housekeeper.reclaimLater(id)));
+          if (!step.catalog().equals(before)) {
+            Set<Integer> freed = captures.follow(before, step);
+            step.whenDurable(() -> freed.forEach(housekeeper::reclaimLater));
+          }
         });
   }
 

@@ -2,6 +2,7 @@ package dev.braid.engine.group;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
@@ -49,6 +50,9 @@ public final class StreamGroups implements Consumption {
   /** A polled group's hold is written again when it is this old, and not with every commit. */
   private static final Duration RENEWAL = Duration.ofSeconds(10);
 
+  /** A store makes sure of its table when it is first used, which is not to be repeated. */
+  private static final Map<Database, CheckpointStore> STORES = new MapMaker().weakKeys().makeMap();
+
   private interface Work<T> {
     T run() throws SQLException;
   }
@@ -66,9 +70,17 @@ public final class StreamGroups implements Consumption {
     lsns = reader.lsns();
     groups =
         new Groups(
-            CheckpointStore.jdbc(DriverSource.of(database.url())),
+            storeOf(database),
             List.of(new CaptureFeed(database, capture, Set.of())),
             () -> ThreadLocalRandom.current().nextLong());
+  }
+
+  private static CheckpointStore storeOf(Database database) {
+    if (database.catalog().findTable(Capture.GROUPS) == null) {
+      STORES.remove(database);
+    }
+    return STORES.computeIfAbsent(
+        database, handle -> CheckpointStore.jdbc(DriverSource.of(handle.url())));
   }
 
   @Override

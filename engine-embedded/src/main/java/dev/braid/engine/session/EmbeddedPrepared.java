@@ -55,7 +55,7 @@ final class EmbeddedPrepared implements Prepared {
 
   @Override
   public boolean isReadOnly() {
-    return statement instanceof Stmt.Select || statement instanceof Stmt.Explain;
+    return isQuery();
   }
 
   @Override

@@ -89,12 +89,22 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
             Tuples.of(
                 context.catalog().streams().stream()
                     .sorted(Comparator.comparing(stream -> stream.name().toString()))
-                    .map(
-                        stream ->
-                            row(
-                                new StreamGroups(context.database(), stream).summary(),
-                                context.catalog().coverage(stream)))
+                    .flatMap(stream -> rowUnlessDropped(stream, context))
                     .toList()));
+  }
+
+  private static Stream<Tuple> rowUnlessDropped(Capture stream, Context context) {
+    try {
+      return Stream.of(
+          row(
+              new StreamGroups(context.database(), stream).summary(),
+              context.catalog().coverage(stream)));
+    } catch (EngineException e) {
+      if (!ErrorCode.TABLE_UNDEFINED.matches(e)) {
+        throw e;
+      }
+      return Stream.empty();
+    }
   }
 
   private static Tuple row(StreamSummary stream, Coverage coverage) {

@@ -15,7 +15,8 @@ import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.view.Views;
-import java.util.EnumSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
@@ -87,9 +88,15 @@ public final class Housekeeper {
 
   /** Gives back, in a later round, the space of what was deleted of a table, stream or view. */
   public void reclaimLater(int id) {
-    for (Family family : EnumSet.complementOf(EnumSet.of(Family.META))) {
-      chores.add(() -> store.reclaim(family, Layout.table(id), Layout.table(id + 1)));
-    }
+    chores.add(
+        () -> {
+          List<Family> families =
+              new ArrayList<>(List.of(Family.LOG, Family.INDEX, Family.DERIVED));
+          if (timeline.catalog().findStored(id) == null) {
+            families.addAll(List.of(Family.ROWS, Family.EXPIRY));
+          }
+          families.forEach(family -> store.reclaim(family, Layout.table(id), Layout.table(id + 1)));
+        });
   }
 
   private void wakeAt(long expiry) {
