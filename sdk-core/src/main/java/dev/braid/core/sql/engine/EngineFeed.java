@@ -115,10 +115,13 @@ final class EngineFeed implements Feed {
     }
     Shapes known = shapes(sql, state);
     List<PackedEvent> events = new ArrayList<>();
-    boolean caughtUp = scan(sql, read, end.timestamp(), known, events);
-    // Eviction is announced before the events go, so looking afterwards sees one that raced the
-    // scan.
-    requireRetained(sql, read, StreamState.read(sql, stream));
+    boolean caughtUp = true;
+    if (state.last().compareTo(after.resolved()) > 0) {
+      caughtUp = scan(sql, read, end.timestamp(), known, events);
+      // Eviction is announced before the events go, so a look afterwards sees one that raced the
+      // scan.
+      requireRetained(sql, read, StreamState.read(sql, stream));
+    }
     Cursor next = end;
     if (!caughtUp) {
       PackedEvent last = events.get(events.size() - 1);

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stream's row of SYSTEM.CDC_STATE.
  *
+ * @param last at or after the newest event up to {@code resolved}, also one that was removed
  * @param evicted the point just after the newest event that was removed, if any was
  */
-record StreamState(Hlc resolved, long lineage, int schemaVersion, @Nullable Cursor evicted) {
+record StreamState(
+    Hlc resolved, Hlc last, long lineage, int schemaVersion, @Nullable Cursor evicted) {
   /**
    * Reads the row.
    *
@@ -22,11 +24,12 @@ record StreamState(Hlc resolved, long lineage, int schemaVersion, @Nullable Curs
   static StreamState read(Sql sql, StreamName stream) throws SQLException {
     StreamState state =
         sql.first(
-            "SELECT RESOLVED_TIMESTAMP, LINEAGE_TIMESTAMP, SCHEMA_VERSION, EVICTED_TIMESTAMP, EVICTED_LSN"
+            "SELECT RESOLVED_TIMESTAMP, LINEAGE_TIMESTAMP, SCHEMA_VERSION, EVICTED_TIMESTAMP, EVICTED_LSN, LAST_TIMESTAMP"
                 + " FROM SYSTEM.CDC_STATE WHERE STREAM_NAME = ?",
             row ->
                 new StreamState(
                     new Hlc(row.getLong(1)),
+                    new Hlc(row.getLong(6)),
                     row.getLong(2),
                     row.getInt(3),
                     row.getObject(4) == null
