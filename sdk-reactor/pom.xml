@@ -51,7 +51,6 @@
     <dependency>
       <groupId>io.projectreactor.tools</groupId>
       <artifactId>blockhound</artifactId>
-      <version>1.0.17.RELEASE</version>
       <scope>test</scope>
     </dependency>
     <dependency>

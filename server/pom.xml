@@ -8,7 +8,7 @@
   </parent>
   <artifactId>braid-server</artifactId>
   <name>Braid command</name>
-  <description>The braid command, as one runnable jar.</description>
+  <description>The braid command and its HTTP server, as one runnable jar.</description>
   <dependencies>
     <dependency>
       <groupId>dev.braid</groupId>
@@ -64,9 +64,21 @@
       <artifactId>reactor-test</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.projectreactor.tools</groupId>
+      <artifactId>blockhound</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- BlockHound instruments native methods. -->
+          <argLine>@{argLine} -XX:+AllowRedefinitionToAddDeleteMethods</argLine>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -76,6 +88,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/braid.jar</outputFile>
               <filters>
                 <filter>

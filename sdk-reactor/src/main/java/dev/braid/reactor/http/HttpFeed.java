@@ -30,6 +30,7 @@ final class HttpFeed implements Feed {
   private final Link link;
   private final Wakeups wakeups;
   private final FeedName name;
+  private final boolean wholeCommits;
   private final PageReader pages;
 
   /** The sets of partitions that the server has been sent, by the identity of a read's map. */
@@ -42,6 +43,7 @@ final class HttpFeed implements Feed {
     this.link = link;
     this.wakeups = wakeups;
     this.name = FeedName.read(opened);
+    this.wholeCommits = Wire.flag(opened);
     this.pages = new PageReader(name.scopes());
   }
 
@@ -58,6 +60,11 @@ final class HttpFeed implements Feed {
   @Override
   public boolean isCommitOrdered() {
     return true;
+  }
+
+  @Override
+  public boolean hasWholeCommits() {
+    return wholeCommits;
   }
 
   @Override

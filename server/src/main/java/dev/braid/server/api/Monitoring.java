@@ -2,51 +2,19 @@ package dev.braid.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.braid.core.schema.TableName;
-import dev.braid.core.source.ChangeSource;
+import com.google.common.collect.ImmutableMap;
+import dev.braid.engine.database.Database;
 import dev.braid.server.http.Access;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Route;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
+import dev.braid.server.stream.StreamMeters;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Health and meters. */
-final class Monitoring {
-  private final ChangeSource source;
-  private final PrometheusMeterRegistry meters =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-
-  Monitoring(ChangeSource source) {
-    this.source = source;
-    new JvmMemoryMetrics().bindTo(meters);
-  }
-
-  /** Counts the events that went to consumers by one way, such as "sse". */
-  static void countSent(MeterRegistry meters, TableName stream, String via, int events) {
-    if (events > 0) {
-      meters
-          .counter(
-              "braid.cdc.events.sent",
-              "tenant",
-              stream.schema(),
-              "stream",
-              stream.name(),
-              "via",
-              via)
-          .increment(events);
-    }
-  }
-
-  MeterRegistry meters() {
-    return meters;
-  }
-
+/** Health and metrics. */
+record Monitoring(Database database, PrometheusMeterRegistry registry, StreamMeters streams) {
   List<Route> routes() {
     return List.of(
         new Route(
@@ -55,7 +23,7 @@ final class Monitoring {
             Access.NONE,
             exchange ->
                 exchange
-                    .blocking(this::health)
+                    .blocking(() -> health(exchange.access()))
                     .flatMap(json -> exchange.reply(Exchange.JSON, json))),
         new Route(
             "GET",
@@ -63,13 +31,19 @@ final class Monitoring {
             Access.READ,
             exchange ->
                 exchange
-                    .blocking(() -> meters.scrape().getBytes(UTF_8))
+                    .blocking(() -> streams.scrape(registry::scrape).getBytes(UTF_8))
                     .flatMap(
                         text -> exchange.reply("text/plain; version=0.0.4; charset=utf-8", text))));
   }
 
-  private byte[] health() throws SQLException {
-    source.streams();
-    return JsonMapper.shared().writeValueAsBytes(Map.of("status", "UP"));
+  /** A load balancer needs no token, and learns no names. */
+  private byte[] health(Access access) {
+    // This fails once the database is closed or cannot write.
+    var unused = database.resolved();
+    return JsonMapper.shared()
+        .writeValueAsBytes(
+            access == Access.NONE
+                ? Map.of("status", "UP")
+                : ImmutableMap.of("status", "UP", "old_changes_held_by", streams.holders()));
   }
 }

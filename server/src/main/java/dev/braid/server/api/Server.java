@@ -4,20 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.source.ChangeSource;
+import dev.braid.engine.database.Database;
 import dev.braid.engine.source.EmbeddedSourceProvider;
+import dev.braid.reactor.Braid;
 import dev.braid.server.http.Access;
 import dev.braid.server.http.Binding;
 import dev.braid.server.http.Limits;
 import dev.braid.server.http.Listener;
 import dev.braid.server.http.Route;
+import dev.braid.server.stream.StreamMeters;
+import dev.braid.server.stream.StreamRoutes;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A database, served over HTTP. */
 public final class Server implements AutoCloseable {
-  private final ChangeSource source;
-  private final Monitoring monitoring;
+  private static final byte[] FRONT_PAGE =
+      "Braid is running. See /health, /metrics and /v1/sql.\n".getBytes(UTF_8);
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Braid braid;
+  private final Database database;
   private final Listener listener;
 
   /**
@@ -26,28 +38,31 @@ public final class Server implements AutoCloseable {
    * @throws BraidException if either fails
    */
   public Server(String url, Binding binding, Limits limits) {
-    source = new EmbeddedSourceProvider().open(url);
-    monitoring = new Monitoring(source);
+    ChangeSource source = new EmbeddedSourceProvider().open(url);
+    braid = Braid.of(source);
+    database = Database.open(url);
+    StreamMeters meters = new StreamMeters(database, registry);
+    StreamRoutes streams = new StreamRoutes(database, braid, meters);
+    List<Route> routes = new ArrayList<>(streams.routes());
+    routes.addAll(new SourceRoutes(source, meters).routes());
+    routes.addAll(new SessionRoutes(url, registry).routes());
+    routes.addAll(new SqlRoute(url, registry).routes());
+    routes.addAll(new Monitoring(database, registry, meters).routes());
+    routes.add(
+        new Route(
+            "GET",
+            "/",
+            Access.NONE,
+            exchange -> exchange.reply("text/plain; charset=utf-8", FRONT_PAGE)));
     try {
-      List<Route> routes = new ArrayList<>(new SqlRoute(url, monitoring.meters()).routes());
-      routes.addAll(new SessionRoutes(url, monitoring.meters()).routes());
-      routes.addAll(new SourceRoutes(source, monitoring.meters()).routes());
-      routes.addAll(monitoring.routes());
-      routes.add(
-          new Route(
-              "GET",
-              "/",
-              Access.NONE,
-              exchange ->
-                  exchange.reply(
-                      "text/plain; charset=utf-8",
-                      "Braid is running. See /health, /metrics and /v1/sql.\n".getBytes(UTF_8))));
       listener = new Listener(binding, limits, routes);
     } catch (RuntimeException e) {
       release();
       throw e;
     }
-    Gauge.builder("braid.http.connections", listener::connections).register(monitoring.meters());
+    Gauge.builder("braid.http.connections", listener::connections).register(registry);
+    Gauge.builder("braid.sse.clients", streams::eventClients).register(registry);
+    new JvmMemoryMetrics().bindTo(registry);
   }
 
   /** Such as {@code http://127.0.0.1:8765}. */
@@ -70,7 +85,8 @@ public final class Server implements AutoCloseable {
   }
 
   private void release() {
-    monitoring.meters().close();
-    source.close();
+    registry.close();
+    braid.close();
+    database.close();
   }
 }

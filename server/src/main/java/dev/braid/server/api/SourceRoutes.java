@@ -27,7 +27,7 @@ import dev.braid.core.wire.StoreWire;
 import dev.braid.core.wire.Wire;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Route;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.braid.server.stream.StreamMeters;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class SourceRoutes {
   private record Asked(Map<String, Partition> partitions, int size) {}
 
   private final ChangeSource source;
-  private final MeterRegistry meters;
+  private final StreamMeters meters;
   private final PageWriter pages = new PageWriter();
   private final Map<Topology, Packet> topologies = new MapMaker().weakKeys().makeMap();
   private final Cache<FeedName, Feed> feeds = CacheBuilder.newBuilder().maximumSize(1024).build();
@@ -57,7 +57,7 @@ final class SourceRoutes {
           .<Long, Asked>weigher((fingerprint, set) -> set.size + 256)
           .build();
 
-  SourceRoutes(ChangeSource source, MeterRegistry meters) {
+  SourceRoutes(ChangeSource source, StreamMeters meters) {
     this.source = source;
     this.meters = meters;
   }
@@ -78,6 +78,7 @@ final class SourceRoutes {
         FeedName wanted = FeedName.read(in);
         Feed feed = source.open(wanted.stream(), wanted.scopes());
         new FeedName(feed.name(), wanted.scopes(), feed.identity()).write(out);
+        Wire.putFlag(feed.hasWholeCommits(), out);
       }
       case NOW -> out.putVarint(feed(in).now().value());
       case EARLIEST -> feed(in).earliest().write(out);
@@ -93,7 +94,8 @@ final class SourceRoutes {
       case HOLD ->
           hold(exchange, feed(in), in.text(), Wire.optional(() -> new Hlc(in.varint()), in));
       case WATCH -> {
-        return exchange.signal(commits(feed(in), Wire.flag(in)));
+        return exchange.signal(
+            commits(feed(in), Wire.flag(in)).subscribeOn(exchange.threads(), false));
       }
       case LOAD -> Wire.putOptional(store.load(StoreWire.key(in)), entry, out);
       case SWAP ->
@@ -143,7 +145,7 @@ final class SourceRoutes {
         page,
         found -> {
           pages.write(found, PageWriter.readKnown(in), out);
-          Monitoring.countSent(meters, feed.name(), "sdk", found.events().size());
+          meters.sent(feed.name(), "sdk").increment(found.events().size());
         },
         out);
     return out;

@@ -9,6 +9,7 @@ import dev.braid.engine.session.Rows;
 import dev.braid.engine.session.Session;
 import dev.braid.server.http.Access;
 import dev.braid.server.http.Exchange;
+import dev.braid.server.http.JsonBody;
 import dev.braid.server.http.Refusal;
 import dev.braid.server.http.Route;
 import io.micrometer.core.instrument.Counter;

@@ -3,35 +3,18 @@ package dev.braid.server.command;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
+import dev.braid.core.time.Durations;
 import dev.braid.core.time.Instants;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values that several commands take. */
 final class Arguments {
   static final String START =
       "earliest, now, snapshot, an instant such as 2025-01-15T09:30:00Z, or a position";
-
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
-  private static final Map<String, ChronoUnit> UNITS =
-      Map.of(
-          "ms",
-          ChronoUnit.MILLIS,
-          "s",
-          ChronoUnit.SECONDS,
-          "m",
-          ChronoUnit.MINUTES,
-          "h",
-          ChronoUnit.HOURS,
-          "d",
-          ChronoUnit.DAYS);
 
   private Arguments() {}
 
@@ -55,12 +38,11 @@ final class Arguments {
   }
 
   static Duration duration(String text) {
-    Matcher parts = DURATION.matcher(text.strip().toLowerCase(Locale.ROOT));
-    if (!parts.matches()) {
-      throw new TypeConversionException(
-          "'" + text + "' is not a duration. Write it as 500ms, 5s, 30m, 12h or 7d");
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
     }
-    return Duration.of(Long.parseLong(parts.group(1)), UNITS.get(parts.group(2)));
   }
 
   static ZoneId zone(String text) {

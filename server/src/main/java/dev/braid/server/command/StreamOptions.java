@@ -17,7 +17,10 @@ import picocli.CommandLine.Parameters;
 final class StreamOptions {
   @Mixin private final DatabaseOptions database = new DatabaseOptions();
 
-  @Parameters(index = "1", paramLabel = "STREAM", description = "A CDC object, named as in SQL.")
+  @Parameters(
+      index = "1",
+      paramLabel = "STREAM",
+      description = "A change stream or CDC object, named as in SQL.")
   private String name = "";
 
   @Option(
@@ -52,7 +55,7 @@ final class StreamOptions {
   /** Connects, lends the stream to an action, and closes the connection. */
   void use(Consumer<ChangeStream> action) throws IOException {
     // A name that is not one is refused before a slow connection is made.
-    var unused = TableName.parse(name);
+    var unused = TableName.parseStream(name);
     SourceSettings settings = settings();
     database.requireExisting();
     try (Braid braid = database.open(url -> Braid.connect(url, settings))) {

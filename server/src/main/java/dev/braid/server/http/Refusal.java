@@ -7,6 +7,7 @@ import dev.braid.core.UnknownStreamException;
 import dev.braid.core.time.Instants;
 import dev.braid.core.wire.Problem;
 import dev.braid.engine.error.EngineException;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.sql.SQLException;
 import java.util.stream.Stream;
 import reactor.util.Logger;
@@ -67,10 +68,14 @@ public final class Refusal extends RuntimeException {
         500, "fault", "The server failed by a fault in Braid. Its standard error tells where.");
   }
 
+  public static byte[] toJson(Problem problem) {
+    return problem.toJson(HttpResponseStatus.valueOf(problem.status()).reasonPhrase());
+  }
+
   private static int status(String sqlState) {
     return switch (sqlState) {
       case "42501" -> 403;
-      case "23505", "40001" -> 409;
+      case "23505", "40001", "55006" -> 409;
       case "72000" -> 410;
       case "58030" -> 500;
       case "08003" -> 503;

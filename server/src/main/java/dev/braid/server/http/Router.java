@@ -3,7 +3,6 @@ package dev.braid.server.http;
 import com.google.common.collect.Maps;
 import dev.braid.core.wire.Problem;
 import io.netty.channel.ChannelException;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
 import java.util.List;
@@ -74,11 +73,11 @@ final class Router {
     if (problem.status() == 401) {
       response.header("WWW-Authenticate", "Bearer");
     }
-    HttpResponseStatus status = HttpResponseStatus.valueOf(problem.status());
+
     return response
-        .status(status)
+        .status(problem.status())
         .header("Content-Type", Problem.MEDIA_TYPE)
-        .sendByteArray(Mono.just(problem.toJson(status.reasonPhrase())))
+        .sendByteArray(Mono.just(Refusal.toJson(problem)))
         .then();
   }
 }

@@ -52,6 +52,7 @@ class HttpSourceTest extends EngineContract {
   protected void close() {
     braid.close();
     server.close();
+    server = null;
     db.close();
   }
 

@@ -4,16 +4,15 @@ import static dev.braid.server.command.Run.finish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,11 +25,16 @@ class ProcessTest {
   private static final String URL = "jdbc:braid:file:data";
 
   @TempDir private Path folder;
-  private final List<Process> started = new ArrayList<>();
+  private Jvms jvms;
+
+  @BeforeEach
+  void prepare() {
+    jvms = new Jvms(folder);
+  }
 
   @AfterEach
   void endProcesses() {
-    started.forEach(Process::destroyForcibly);
+    jvms.close();
   }
 
   @Test
@@ -95,15 +99,6 @@ class ProcessTest {
   }
 
   private Process start(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=Asia/Kathmandu"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(List.of(arguments));
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().clear();
-    started.add(builder.start());
-    return Iterables.getLast(started);
+    return jvms.start(Main.class, Map.of(), arguments);
   }
 }

@@ -1,6 +1,5 @@
-package dev.braid.server.api;
+package dev.braid.server.http;
 
-import dev.braid.server.http.Refusal;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -14,7 +13,7 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a request's JSON object, with its numbers exact. No refusal quotes the body. */
-final class JsonBody {
+public final class JsonBody {
   private static final int NESTING = 16;
   private static final int TOKENS = 1_000_000;
   private static final int DIGITS = 1000;
@@ -39,7 +38,7 @@ final class JsonBody {
   private JsonBody() {}
 
   /** Refuses an object with other members than these. */
-  static JsonNode read(byte[] body, String... members) {
+  public static JsonNode read(byte[] body, String... members) {
     JsonNode json;
     try {
       json = JSON.readTree(body);

@@ -1,0 +1,5 @@
+/** Streams for clients with no SDK: long-poll and server-sent events. */
+@NullMarked
+package dev.braid.server.stream;
+
+import org.jspecify.annotations.NullMarked;
