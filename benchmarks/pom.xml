@@ -34,6 +34,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.braid</groupId>
+      <artifactId>braid-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>

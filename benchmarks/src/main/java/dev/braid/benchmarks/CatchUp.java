@@ -82,7 +82,7 @@ final class CatchUp {
     };
   }
 
-  private static Mono<Void> process(ChangeStream stream, Tally tally) {
+  static Mono<Void> process(ChangeStream stream, Tally tally) {
     return group(stream).process(event -> Mono.fromRunnable(() -> tally.add(event))).run();
   }
 

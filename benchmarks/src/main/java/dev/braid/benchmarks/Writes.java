@@ -19,7 +19,7 @@ final class Writes {
             () -> rate(url, false)));
   }
 
-  private static double rate(String url, boolean captured) throws Exception {
+  static double rate(String url, boolean captured) throws Exception {
     try (Orders orders = new Orders(url, "orders", captured, 1);
         Braid braid = Braid.connect(url)) {
       double seconds = Report.seconds(() -> orders.write(ROWS));
