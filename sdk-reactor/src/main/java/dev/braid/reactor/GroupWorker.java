@@ -15,7 +15,6 @@ import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
-import dev.braid.core.transaction.WholeTransaction;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,11 +94,8 @@ final class GroupWorker<T> implements Worker, Client.User {
 
   private Opened open() throws Exception {
     Selection selection = settings.selection;
-    List<Feed> feeds = selection.open(settings.client.source());
     boolean transactional = Kind.TRANSACTIONS.equals(kind);
-    if (transactional) {
-      WholeTransaction.requireSupport(feeds);
-    }
+    List<Feed> feeds = selection.openToRead(settings.client.source(), transactional);
     Groups groups = settings.groups(feeds);
     groups.create(
         settings.name,

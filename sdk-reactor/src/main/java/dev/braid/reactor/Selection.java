@@ -1,9 +1,11 @@
 package dev.braid.reactor;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.Position;
 import dev.braid.core.Scope;
 import dev.braid.core.Start;
+import dev.braid.core.lineage.Partition;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.reader.SkippingFeed;
 import dev.braid.core.schema.TableName;
@@ -16,7 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,7 +50,7 @@ record Selection(
     return start instanceof Start.Now || start instanceof Start.Snapshot || NOW.equals(until);
   }
 
-  /** Opens the streams. It blocks, as do the next two. */
+  /** Opens the streams. It blocks, as do the methods below. */
   List<Feed> open(ChangeSource source) throws SQLException {
     List<Feed> feeds = new ArrayList<>();
     for (TableName name : names) {
@@ -54,6 +58,41 @@ record Selection(
       feeds.add(onGap == null ? feed : new SkippingFeed(feed, onGap));
     }
     return List.copyOf(feeds);
+  }
+
+  /** Opens the streams, and refuses to read them in a way that would break a promise. */
+  List<Feed> openToRead(ChangeSource source, boolean wholeTransactions) throws SQLException {
+    if (wholeTransactions && onGap != null) {
+      throw new BraidException(
+          "skipExpired() could leave part of a transaction out, so it cannot be used with transactions."
+              + " After a gap, go on from Start.earliest() or Start.snapshot().");
+    }
+    List<Feed> feeds = open(source);
+    if (wholeTransactions) {
+      WholeTransaction.requireSupport(feeds);
+    }
+    if (feeds.size() > 1 && feeds.get(0).isCommitOrdered()) {
+      requireDisjoint(feeds);
+    }
+    return feeds;
+  }
+
+  /** Streams of the engine that show the same table have partitions in common. */
+  private static void requireDisjoint(List<Feed> feeds) throws SQLException {
+    Map<String, TableName> owners = new HashMap<>();
+    for (Feed feed : feeds) {
+      for (Partition partition : feed.topology().open()) {
+        TableName other = owners.put(partition.id(), feed.name());
+        if (other != null) {
+          throw new BraidException(
+              "The streams "
+                  + other
+                  + " and "
+                  + feed.name()
+                  + " show the same table, whose changes would come twice and out of order. Read each by itself, or make one stream of all the tables.");
+        }
+      }
+    }
   }
 
   Position resolveStart(List<Feed> feeds, boolean wholeTransactions, Supplier<Duration> delay)

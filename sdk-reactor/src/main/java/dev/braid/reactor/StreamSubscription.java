@@ -10,7 +10,6 @@ import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
-import dev.braid.core.transaction.WholeTransaction;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
@@ -88,10 +87,7 @@ final class StreamSubscription<T> implements Subscription, Client.User {
   }
 
   private Opened open(Opening opening) throws SQLException {
-    List<Feed> feeds = selection.open(client.source());
-    if (view.wholeTransactions()) {
-      WholeTransaction.requireSupport(feeds);
-    }
+    List<Feed> feeds = selection.openToRead(client.source(), view.wholeTransactions());
     Position start = selection.resolveStart(feeds, view.wholeTransactions(), opening::delay);
     return new Opened(
         new Reading(

@@ -166,6 +166,16 @@ public abstract class EngineContract extends ChangeStreamContract {
   }
 
   @Test
+  public void readingsThatWouldRepeatRowsOrCutTransactionsAreRefused() {
+    db.run("CREATE CHANGE STREAM again ON orders");
+
+    assertThatThrownBy(() -> history(braid.stream("orders_cdc", "again")))
+        .hasMessageContaining("show the same table");
+    assertThatThrownBy(() -> orders.skipExpired(gap -> {}).transactions().blockFirst(PATIENCE))
+        .hasMessageContaining("skipExpired()");
+  }
+
+  @Test
   public void aGroupKeepsItsChangesPastRetentionWhereverItsCheckpointsAre() {
     ConsumerGroup group = orders.group("away").checkpoints(CheckpointStore.inMemory());
     group.seek(Start.earliest()).block(PATIENCE);

@@ -11,6 +11,7 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.reader.Reading;
+import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -235,7 +236,16 @@ final class Membership<T> {
     outbox.send(
         new Command<>(
             Command.Target.STORE,
-            () -> Optional.ofNullable(call.call()),
+            () -> {
+              CheckpointStore.Entry entry = call.call();
+              if (entry == null) {
+                // A stream takes its groups with it, and then that is the failure to report.
+                for (Feed feed : reading.feeds()) {
+                  feed.earliest();
+                }
+              }
+              return Optional.ofNullable(entry);
+            },
             entry -> {
               inFlight = false;
               accept(entry.orElse(null));

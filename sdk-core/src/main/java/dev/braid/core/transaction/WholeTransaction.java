@@ -26,14 +26,6 @@ public record WholeTransaction(Commit changes, Position streams) implements Tran
               + feeds.get(0).name()
               + " cannot be read as transactions. Use ordered() for timestamp order.");
     }
-  }
-
-  /**
-   * The nearest position from which every transaction is whole in all of its streams. The oldest
-   * retained point moves on, past the last commit that retention has cut into. Any other moves back
-   * to the start of a commit that it cuts. It blocks.
-   */
-  public static Position align(Position position, List<Feed> feeds) throws SQLException {
     for (Feed feed : feeds) {
       if (!feed.hasWholeCommits()) {
         throw new BraidException(
@@ -42,6 +34,14 @@ public record WholeTransaction(Commit changes, Position streams) implements Tran
                 + " is filtered or compacted, so it cannot give whole transactions. Read its events, or a stream with neither INCLUDE nor COMPACTION.");
       }
     }
+  }
+
+  /**
+   * The nearest position from which every transaction is whole in all of its streams. The oldest
+   * retained point moves on, past the last commit that retention has cut into. Any other moves back
+   * to the start of a commit that it cuts. It blocks.
+   */
+  public static Position align(Position position, List<Feed> feeds) throws SQLException {
     Positions.requireMatch(position, feeds);
     if (position.equals(Positions.earliest(feeds))) {
       return position.parts().stream()

@@ -44,6 +44,8 @@ import java.util.function.IntFunction;
 public final class FakeTable implements Feed {
   public static final int KEYS = 12;
 
+  private static final long LINGER_MILLIS = 1_800;
+
   private final World world;
   private final boolean exact;
   private final TableName name;
@@ -231,9 +233,17 @@ public final class FakeTable implements Feed {
       Partition asked = Iterables.getOnlyElement(read.partitions().values());
       Instant end = partitions.get(asked.id()).end();
       if (asked.isClosed() && !beyond) {
-        return page(events, Cursor.before(end).ended(), true);
+        boolean watched = world.millis() < end.toEpochMilli() + LINGER_MILLIS;
+        return page(
+            events,
+            new Cursor(
+                Cursor.before(end).timestamp(),
+                Cursor.COMPLETE,
+                watched ? Cursor.Phase.LINGERING : Cursor.Phase.ENDED,
+                ""),
+            true);
       } else if (end != null) {
-        next = Comparators.min(next, Cursor.after(new Hlc(Cursor.before(end).timestamp().value())));
+        next = Comparators.min(next, Cursor.before(end));
       }
     }
     return page(events, Comparators.max(next, read.after()), true);
