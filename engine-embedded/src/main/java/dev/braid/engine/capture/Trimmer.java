@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -215,8 +216,9 @@ final class Trimmer {
 
   /** The newest timestamp whose events are too old. */
   private Hlc horizon(Coverage coverage) {
-    if (capture.isCdcObject() && !coverage.limited().isEmpty()) {
-      return lookback(coverage.only());
+    Optional<Hlc> lookback = coverage.lookback().map(this::olderThan);
+    if (capture.isCdcObject() && lookback.isPresent()) {
+      return lookback.get();
     }
     Duration retention = options.retention();
     Hlc horizon =
@@ -224,28 +226,7 @@ final class Trimmer {
             ? Hlc.MIN
             : Comparators.min(olderThan(KEPT), window.holds.least());
     horizon = retention == null ? horizon : olderThan(retention);
-    for (Table table : coverage.limited()) {
-      horizon = Comparators.max(horizon, newestExpired(coverage, table));
-    }
-    return horizon;
-  }
-
-  /** A stream has no holes, so it starts after the last event that a table's lookback removes. */
-  private Hlc newestExpired(Coverage coverage, Table table) {
-    Hlc limit = lookback(table);
-    if (window.oldest > limit.value()) {
-      return Hlc.MIN;
-    }
-    ChangeQuery newestFirst =
-        new ChangeQuery(null, window.edge().floor(), limit, 0, Long.MAX_VALUE, true);
-    try (ChangeScan scan = reader.unfiltered(coverage.narrowedTo(table), newestFirst)) {
-      PackedEvent event = scan.next();
-      return event == null ? Hlc.MIN : event.timestamp();
-    }
-  }
-
-  private Hlc lookback(Table table) {
-    return olderThan(table.properties().lookback().orElseThrow());
+    return Comparators.max(horizon, lookback.orElse(Hlc.MIN));
   }
 
   private Hlc olderThan(Duration age) {

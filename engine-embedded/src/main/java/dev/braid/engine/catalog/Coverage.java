@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class Coverage {
   private final Capture capture;
   private final ImmutableSortedMap<Integer, Table> tables;
-  private final List<Table> limited;
   private final List<Table> dropped;
   private long lineage;
   private Hlc lastSchemaChange = Hlc.MIN;
@@ -29,7 +30,6 @@ public final class Coverage {
   Coverage(Capture capture, Collection<Table> covered) {
     this.capture = capture;
     this.tables = ImmutableSortedMap.copyOf(Maps.uniqueIndex(covered, Table::id));
-    limited = covered.stream().filter(table -> table.properties().lookback().isPresent()).toList();
     dropped = covered.stream().filter(Table::isDropped).toList();
     lineage = capture.tables() == null ? capture.created().value() : 0;
     for (Table table : covered) {
@@ -49,22 +49,23 @@ public final class Coverage {
     return tables.values();
   }
 
-  /** The table of a CDC object. */
+  /** The table of a capture that has just one. */
   public Table only() {
     return tables.values().asList().get(0);
-  }
-
-  public Coverage narrowedTo(Table table) {
-    return new Coverage(capture, List.of(table));
   }
 
   public @Nullable Table find(int id) {
     return tables.get(id);
   }
 
-  /** The tables that have a lookback. */
-  public List<Table> limited() {
-    return limited;
+  /**
+   * The lookback of its table, if it is on one table alone. Events leave a capture in commit order,
+   * so among several tables one's lookback would take the events of the others with it.
+   */
+  public Optional<Duration> lookback() {
+    return capture.tables() != null && tables.size() == 1
+        ? only().properties().lookback()
+        : Optional.empty();
   }
 
   public List<Table> dropped() {

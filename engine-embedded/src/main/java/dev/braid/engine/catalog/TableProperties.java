@@ -18,7 +18,7 @@ public final class TableProperties {
   /** The bytes of rows past which a partition splits. The name is HBase's. */
   public static final String SPLIT_BYTES = "MAX_FILESIZE";
 
-  /** The seconds after which changes go, whoever still needs them. */
+  /** The seconds after which changes leave the captures of this table alone, whoever needs them. */
   public static final String LOOKBACK = "phoenix.max.lookback.age.seconds";
 
   /**

@@ -253,17 +253,34 @@ class ChangeStreamTest extends SqlFixture {
   }
 
   @Test
-  void aTablesLookbackCutsAStreamAtItsLastExpiredEventAndNoFurther() throws SQLException {
+  void aTablesLookbackLimitsOnlyWhatIsOnThatTableAlone() throws SQLException {
     run(
         "ALTER TABLE t SET \"phoenix.max.lookback.age.seconds\" = 60",
         "ALTER DATABASE SET CDC = ON",
+        "CREATE CDC c ON t",
+        "CREATE CHANGE STREAM alone ON t",
+        "CREATE CHANGE STREAM pair ON t, u",
+        "CREATE CONSUMER GROUP g ON alone",
         "CREATE CONSUMER GROUP g ON *");
-    put("u", 1);
+    put("u", 1, 2);
     put("t", 1);
-    put("u", 2);
     compactAfter(1);
-    assertThat(lsns("*")).containsExactly(3L);
-    assertThat(stream("*").lostAfter(0)).isEqualTo(2);
+    run("ALTER TABLE u COMPACT");
+    for (String limited : List.of("c", "alone")) {
+      assertThat(lsns(limited)).isEmpty();
+      assertThat(stream(limited).lostAfter(0)).isEqualTo(1);
+    }
+    assertThat(lsns("pair")).hasSize(3).isEqualTo(lsns("*"));
+    assertThat(rows("SHOW CHANGES FOR u").split(";")).hasSize(2);
+
+    compactAfter(8);
+    assertThat(lsns("pair")).isEmpty();
+    assertThat(lsns("*")).hasSize(3);
+    assertThat(stream("*").lostAfter(0)).isZero();
+
+    run("DROP CONSUMER GROUP g ON *");
+    compactAfter(0);
+    assertThat(rows("SHOW CHANGES FOR t")).isEmpty();
   }
 
   @Test
