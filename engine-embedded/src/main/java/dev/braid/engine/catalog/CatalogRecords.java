@@ -62,7 +62,12 @@ public final class CatalogRecords {
         in -> {
           StreamingView view =
               new StreamingView(
-                  in.count(), name(in), name(in), in.text(), list(in, () -> column(in)));
+                  in.count(),
+                  name(in),
+                  name(in),
+                  in.text(),
+                  new Hlc(in.varint()),
+                  list(in, () -> column(in)));
           views.put(view.name(), view);
         });
     return new Catalog(tables, streams, views);
@@ -155,6 +160,7 @@ public final class CatalogRecords {
     putName(view.name(), out);
     putName(view.stream(), out);
     out.putText(view.sql());
+    out.putVarint(view.created().value());
     putList(view.inputs(), out, column -> putColumn(column, out));
     batch.put(Family.META, key(view), out.toArray());
   }

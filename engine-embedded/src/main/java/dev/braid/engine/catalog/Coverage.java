@@ -54,6 +54,15 @@ public final class Coverage {
     return tables.values().asList().get(0);
   }
 
+  /** The table that has had a schema, as against its namesakes. */
+  public Table tableOf(TableSchema schema) {
+    return tables().stream()
+        .filter(table -> table.name().equals(schema.table()))
+        .filter(table -> table.history().at(schema.since()).since().equals(schema.since()))
+        .findFirst()
+        .orElseThrow();
+  }
+
   public @Nullable Table find(int id) {
     return tables.get(id);
   }

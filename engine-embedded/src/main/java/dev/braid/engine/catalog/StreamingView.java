@@ -2,13 +2,15 @@ package dev.braid.engine.catalog;
 
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Hlc;
 import java.util.List;
 
 /**
  * A materialized view of a capture's events.
  *
  * @param sql the statement that made it
+ * @param created the tables' columns of this moment are the ones that it reads
  * @param inputs the columns that it reads, with the types that they had then
  */
 public record StreamingView(
-    int id, TableName name, TableName stream, String sql, List<Column> inputs) {}
+    int id, TableName name, TableName stream, String sql, Hlc created, List<Column> inputs) {}

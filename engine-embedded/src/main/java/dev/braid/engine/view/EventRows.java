@@ -2,13 +2,18 @@ package dev.braid.engine.view;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
+import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.catalog.Coverage;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Conversions;
@@ -19,6 +24,7 @@ import dev.braid.engine.names.Heading;
 import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,12 +45,14 @@ final class EventRows {
   private static final String ROW = "ROW";
 
   private final List<Column> inputs;
+  private final Hlc created;
 
   /** For each input, its place in the rows of a schema, or -1. */
   private final Map<TableSchema, int[]> places = new MapMaker().weakKeys().makeMap();
 
-  EventRows(List<Column> inputs) {
-    this.inputs = inputs;
+  EventRows(StreamingView view) {
+    inputs = view.inputs();
+    created = view.created();
   }
 
   private static Field fact(String name, DataType type) {
@@ -79,19 +87,19 @@ final class EventRows {
   }
 
   /** The row is the one after the change, or for a delete the one before it. */
-  Tuple of(PackedEvent event) {
+  Tuple of(PackedEvent event, Coverage stream) {
     return slot ->
         switch (slot) {
           case 0 -> event.operation().name();
           case TIME -> event.timestamp().toInstant();
           case 2 -> event.table();
           case 3 -> event.origin().name();
-          default -> value(event, slot - FACTS.size());
+          default -> value(event, stream, slot - FACTS.size());
         };
   }
 
-  private @Nullable Object value(PackedEvent event, int input) {
-    int place = places.computeIfAbsent(event.schema(), this::locate)[input];
+  private @Nullable Object value(PackedEvent event, Coverage stream, int input) {
+    int place = places.computeIfAbsent(event.schema(), schema -> locate(schema, stream))[input];
     if (place < 0) {
       return null;
     }
@@ -105,8 +113,26 @@ final class EventRows {
     return stored.equals(wanted) ? value : Conversions.convert(value, wanted, Location.START);
   }
 
-  private int[] locate(TableSchema schema) {
-    List<String> labels = schema.columns().stream().map(Column::label).toList();
-    return inputs.stream().mapToInt(input -> labels.indexOf(input.label())).toArray();
+  /**
+   * In each table an input is one column, by id: the one that had its name when the view was made,
+   * or else the first to get it. One with another kind of values is not that input.
+   */
+  private int[] locate(TableSchema schema, Coverage stream) {
+    SchemaHistory history = stream.tableOf(schema).history();
+    Map<String, Column> byLabel = new HashMap<>();
+    history.versions().stream()
+        .dropWhile(version -> version.version() < history.at(created).version())
+        .flatMap(version -> version.columns().stream())
+        .forEach(column -> byLabel.putIfAbsent(column.label(), column));
+    List<Integer> ids = Lists.transform(schema.columns(), Column::id);
+    return inputs.stream()
+        .mapToInt(
+            input -> {
+              Column own = byLabel.get(input.label());
+              return own != null && Conversions.areAlike(own.type(), input.type())
+                  ? ids.indexOf(own.id())
+                  : -1;
+            })
+        .toArray();
   }
 }

@@ -2,8 +2,8 @@ package dev.braid.engine.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.schema.Column;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Binder;
@@ -42,9 +42,9 @@ public final class ViewPlan {
   /** By the place of a key that is a bucket of the event's time, its width in milliseconds. */
   private final Map<Integer, Long> buckets = new HashMap<>();
 
-  ViewPlan(int id, Stmt.Select select, List<Column> inputs) {
+  ViewPlan(StreamingView view, Stmt.Select select) {
     Stmt.Target stream = requireNonNull(select.from());
-    events = new EventRows(inputs);
+    events = new EventRows(view);
     SelectList list = new SelectList(select, events.heading(stream));
     Inputs none = Inputs.none();
     Binder rows = new Binder(list.names().withoutAliases(), none);
@@ -72,7 +72,7 @@ public final class ViewPlan {
         }
       }
     }
-    groups = new GroupFormat(id, names, stream.at());
+    groups = new GroupFormat(view.id(), names, stream.at());
   }
 
   private static Evaluator condition(@Nullable Expr condition, Binder binder) {

@@ -89,17 +89,16 @@ public final class Views {
             name,
             stream.capture().name(),
             sql,
+            new Hlc(step.nextTimestamp()),
             EventRows.columnsOf(stream.tables()));
-    var unused = new ViewPlan(view.id(), select, view.inputs());
+    var unused = new ViewPlan(view, select);
     step.save(view);
     savePosition(view, from, step);
   }
 
   public ViewPlan plan(StreamingView view) {
     return new ViewPlan(
-        view.id(),
-        parsed.computeIfAbsent(view, key -> (Stmt.Select) Parsed.of(key.sql()).statement()),
-        view.inputs());
+        view, parsed.computeIfAbsent(view, key -> (Stmt.Select) Parsed.of(key.sql()).statement()));
   }
 
   /** The groups whose first keys have some values, and perhaps others, with every commit so far. */
@@ -163,24 +162,25 @@ public final class Views {
             && goOn.test(view);
         from = position(view)) {
       try (ChangeScan events = reader.followAhead(state, from)) {
-        fold(view, plan.get(), from, events, state.resolved());
+        fold(view, plan.get(), from, events, state);
       }
     }
     return state.resolved();
   }
 
-  private void fold(StreamingView view, ViewPlan plan, Cursor from, ChangeScan events, Hlc end) {
+  private void fold(
+      StreamingView view, ViewPlan plan, Cursor from, ChangeScan events, StreamState state) {
     Map<ByteBuffer, GroupFormat.Group> touched = new HashMap<>();
     PackedEvent last = null;
     for (long bytes = 0;
         bytes < BATCH_BYTES && touched.size() < BATCH_GROUPS && events.peek() != null;
         bytes += last.weight()) {
       last = requireNonNull(events.next());
-      add(view, plan, last, touched);
+      add(view, plan, last, state.coverage(), touched);
     }
     Cursor reached =
         last == null || events.peek() == null
-            ? Cursor.after(end)
+            ? Cursor.after(state.resolved())
             : last.cursorBefore(events.peek());
     List<byte[]> keys =
         touched.keySet().stream().map(Views::bytes).sorted(Arrays::compareUnsigned).toList();
@@ -212,8 +212,9 @@ public final class Views {
       StreamingView view,
       ViewPlan plan,
       PackedEvent event,
+      Coverage stream,
       Map<ByteBuffer, GroupFormat.Group> touched) {
-    Tuple row = plan.events.of(event);
+    Tuple row = plan.events.of(event, stream);
     try {
       if (plan.wants(row)) {
         @Nullable Object[] keys = plan.groups.keysOf(row);

@@ -100,6 +100,35 @@ class ViewTest extends SqlFixture {
     assertThat(rows("SELECT * FROM v")).isEqualTo("DELETE,1,5.00,false;INSERT,2,5.00,false");
   }
 
+  @ParameterizedTest
+  @CsvSource({"VARCHAR, '''x'''", "DECIMAL, 7"})
+  void aNamesakeOfADroppedColumnIsAnotherColumn(String type, String value) throws SQLException {
+    String query = "SELECT COUNT(*), COUNT(total) AS known FROM order_changes";
+    run(
+        VIEW + query,
+        "UPSERT INTO orders (id, total) VALUES (1, 5), (2, 5)",
+        "ALTER TABLE orders DROP COLUMN total",
+        "ALTER TABLE orders ADD total " + type,
+        "UPSERT INTO orders (id, total) VALUES (3, " + value + ")",
+        "CREATE MATERIALIZED VIEW later STREAMING AS " + query);
+    assertThat(rows("SELECT * FROM v")).isEqualTo("3,2,false");
+    assertThat(rows("SELECT * FROM later")).isEqualTo("3,1,false");
+  }
+
+  @Test
+  void aLaterTablesColumnCountsOnlyIfItHoldsTheSameKindOfValues() throws SQLException {
+    run(
+        "CREATE CHANGE STREAM everything ON *",
+        VIEW + "SELECT COUNT(*), SUM(total) FROM everything",
+        "UPSERT INTO orders (id, total) VALUES (1, 5)",
+        "DROP TABLE orders",
+        "CREATE TABLE orders (id INTEGER PRIMARY KEY, total INTEGER)",
+        "UPSERT INTO orders VALUES (1, 2)",
+        "CREATE TABLE notes (id INTEGER PRIMARY KEY, total VARCHAR)",
+        "UPSERT INTO notes VALUES (1, 'x')");
+    assertThat(rows("SELECT * FROM v")).isEqualTo("3,7.00,false");
+  }
+
   @Test
   void itSeesEveryEventThatItsStreamThenCompactsOrDrops() throws SQLException {
     run(
