@@ -97,7 +97,11 @@ public final class Captures {
                 + " are not captured. Run CREATE CHANGE STREAM, CREATE CDC or ALTER DATABASE SET CDC = ON first.");
       }
       if (after != null && log.hasRemovedAfter(after)) {
-        throw expired(known.name(), after.timestamp(), log.removed().timestamp());
+        throw expired(
+            known.name(),
+            after.timestamp(),
+            log.removed().timestamp(),
+            "Give a later SINCE, or leave it out to see what is left.");
       }
       ChangeScan scan =
           new ChangeScan(
@@ -112,8 +116,21 @@ public final class Captures {
   }
 
   static EngineException expired(TableName name, Hlc reached, Hlc upTo) {
-    ChangesExpiredException cause = new ChangesExpiredException(name, reached, upTo);
-    return ErrorCode.CHANGES_EXPIRED.exception(String.valueOf(cause.getMessage()), cause);
+    return expired(name, reached, upTo, "Read from a later point, or take a new snapshot.");
+  }
+
+  /** The message is for users of SQL. Those of the SDK get the cause, with remedies in Java. */
+  private static EngineException expired(TableName name, Hlc reached, Hlc upTo, String remedy) {
+    return ErrorCode.CHANGES_EXPIRED.exception(
+        "Changes of "
+            + name
+            + " between "
+            + reached.toInstant()
+            + " and "
+            + upTo.toInstant()
+            + " have expired. "
+            + remedy,
+        new ChangesExpiredException(name, reached, upTo));
   }
 
   /**

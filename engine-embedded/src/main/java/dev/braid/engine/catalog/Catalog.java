@@ -169,13 +169,17 @@ public final class Catalog {
     return views.get(name);
   }
 
+  public boolean isUsed(TableName name) {
+    return tables.containsKey(name) || findCapture(name) != null || views.containsKey(name);
+  }
+
   /** Checks that no table, capture or view has a name. */
   public void requireUnused(TableName name) {
     if (name.equals(TableName.ALL)) {
       throw ErrorCode.TABLE_EXISTS.exception(
           "The name * stands for the whole database. Choose another.");
     }
-    if (tables.containsKey(name) || findCapture(name) != null || views.containsKey(name)) {
+    if (isUsed(name)) {
       throw ErrorCode.TABLE_EXISTS.exception(
           "A table, CDC object, change stream or view named "
               + name

@@ -41,7 +41,7 @@ public interface Ttl {
               + text
               + ". Give seconds from 1 to "
               + Integer.MAX_VALUE
-              + ", a condition in quotes, or NONE.");
+              + ", a condition in quotes, or 0 or NONE for no expiry.");
     }
     return (row, written) -> written + seconds * 1000L;
   }

@@ -16,6 +16,7 @@ import dev.braid.core.jdbc.DriverSource;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
 import dev.braid.core.schema.Identifiers;
+import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.capture.Eviction;
@@ -28,10 +29,12 @@ import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.feed.CaptureFeed;
+import dev.braid.engine.syntax.ExprText;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -271,8 +274,28 @@ public final class StreamGroups implements Consumption {
               + capture.name()
               + " has no group "
               + name
-              + ". SHOW CONSUMER GROUPS lists its groups.");
+              + externalHold(name)
+                  .map(this::howToRelease)
+                  .orElse(". SHOW CONSUMER GROUPS lists its groups."));
     }
+  }
+
+  /** A group that reads several streams holds them under its name, "on", and theirs. */
+  private Optional<String> externalHold(String group) {
+    String start = (group + " on ").toUpperCase(Locale.ROOT);
+    return reader.holds().stream()
+        .map(Hold::holder)
+        .filter(holder -> (holder + " on ").toUpperCase(Locale.ROOT).startsWith(start))
+        .findFirst();
+  }
+
+  private String howToRelease(String holder) {
+    return " of its own, only the hold of an EXTERNAL one. Move or drop that group with the SDK, or remove its hold with ALTER "
+        + (capture.isCdcObject() ? "CDC " : "CHANGE STREAM ")
+        + (capture.name().equals(TableName.ALL) ? "*" : capture.name().sql())
+        + " RELEASE "
+        + ExprText.literal(holder)
+        + ".";
   }
 
   /** The SDK's names are exact, so a new name keeps its case, and a bare one matches in any. */

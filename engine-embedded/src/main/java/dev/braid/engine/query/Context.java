@@ -1,6 +1,6 @@
 package dev.braid.engine.query;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Access;
@@ -31,9 +31,9 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.system.SystemTable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +52,7 @@ public record Context(
   public TableSource table(Stmt.Target target) {
     Table table = catalog.findTable(target.name());
     if (table == null) {
-      throw unknown(target, "table");
+      throw unknown(target, "table", tableNames());
     }
     return new TableSource(target, table, transaction);
   }
@@ -60,7 +60,7 @@ public record Context(
   public Cdc cdc(Stmt.Target target) {
     Cdc cdc = catalog.findCdc(target.name());
     if (cdc == null) {
-      throw unknown(target, "CDC object");
+      throw unknown(target, "CDC object", cdcNames());
     }
     return cdc;
   }
@@ -69,7 +69,7 @@ public record Context(
   public Capture capture(Stmt.Target target) {
     Capture capture = catalog.findCapture(target.name());
     if (capture == null) {
-      throw unknown(target, "stream");
+      throw unknown(target, "stream", catalog.captures().stream().map(Capture::name));
     }
     return capture;
   }
@@ -125,32 +125,57 @@ public record Context(
       return new ViewSource(target, view, database.views());
     }
     SystemTable system = SystemTable.find(target.name());
-    if (system == null || hints.snapshot() != null) {
-      throw unknown(target, hints.snapshot() == null ? "table or CDC object" : "CDC object");
+    if (hints.snapshot() != null) {
+      throw unknown(target, "CDC object", cdcNames());
+    } else if (system == null) {
+      throw unreadable(target);
     }
     return system.source(target, database);
   }
 
-  private EngineException unknown(Stmt.Target target, String wanted) {
+  private EngineException unreadable(Stmt.Target target) {
     TableName name = target.name();
-    List<TableName> known = new ArrayList<>();
-    catalog.tables().forEach(table -> known.add(table.name()));
-    catalog.captures().forEach(capture -> known.add(capture.name()));
-    catalog.views().forEach(view -> known.add(view.name()));
-    SystemTable.all().stream()
-        .map(SystemTable::name)
-        .filter(
-            system -> system.schema().equals(name.schema()) || system.name().equals(name.name()))
-        .forEach(known::add);
+    if (catalog.findCapture(name) != null) {
+      return ErrorCode.TABLE_UNDEFINED.at(
+          target.at(),
+          name
+              + " is a change stream, which SELECT cannot read. Use SHOW CHANGES FOR one of its tables, or make a streaming view of it.");
+    }
+    return unknown(
+        target,
+        "table, CDC object or view",
+        Streams.concat(
+            tableNames(),
+            cdcNames(),
+            catalog.views().stream().map(StreamingView::name),
+            SystemTable.all().stream()
+                .map(SystemTable::name)
+                .filter(
+                    system ->
+                        system.schema().equals(name.schema())
+                            || system.name().equals(name.name()))));
+  }
+
+  private Stream<TableName> tableNames() {
+    return catalog.tables().stream().map(Table::name);
+  }
+
+  private Stream<TableName> cdcNames() {
+    return catalog.cdcs().stream().map(Cdc::name);
+  }
+
+  /** Only the names that the statement could take are suggested. */
+  private EngineException unknown(Stmt.Target target, String wanted, Stream<TableName> fitting) {
+    TableName name = target.name();
+    if (catalog.isUsed(name) || SystemTable.find(name) != null) {
+      return ErrorCode.TABLE_UNDEFINED.at(
+          target.at(), "This statement needs a " + wanted + ", and " + name + " is none.");
+    }
+    List<String> known = fitting.map(TableName::toString).toList();
     String advice =
-        known.isEmpty()
-            ? " This database has no tables yet."
-            : Spelling.advice(name.toString(), Lists.transform(known, TableName::toString));
+        known.isEmpty() ? " This database has none yet." : Spelling.advice(name.toString(), known);
     return ErrorCode.TABLE_UNDEFINED.at(
-        target.at(),
-        known.contains(name)
-            ? "This statement needs a " + wanted + ", and " + name + " is none."
-            : "There is no " + wanted + " named " + name + "." + advice);
+        target.at(), "There is no " + wanted + " named " + name + "." + advice);
   }
 
   /** What a query with no FROM reads. */

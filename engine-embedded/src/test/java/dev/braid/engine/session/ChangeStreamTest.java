@@ -249,7 +249,40 @@ class ChangeStreamTest extends SqlFixture {
 
     compactAfter(0);
     assertThat(rows("SHOW CHANGES FOR t")).isEmpty();
-    fails("72000", "SHOW CHANGES FOR t SINCE '2024-01-15T00:00:00Z'");
+    fails("72000", "SHOW CHANGES FOR t SINCE '2024-01-15T00:00:00Z'")
+        .hasMessageContaining("Give a later SINCE")
+        .hasMessageNotContaining("()");
+  }
+
+  @Test
+  void aWrongNameIsAnsweredWithWhatTheStatementCanTake() throws SQLException {
+    run(
+        "CREATE CHANGE STREAM s ON t",
+        "CREATE MATERIALIZED VIEW v STREAMING AS SELECT COUNT(*) FROM s");
+    fails("42M03", "SELECT * FROM s")
+        .hasMessageContainingAll("S is a change stream", "SHOW CHANGES");
+    fails("42M03", "SHOW CHANGES FOR nope").hasMessageContaining("Known: T, U.");
+    fails("42M03", "SELECT * FROM nope").hasMessageContaining("Known: T, U, V.");
+    fails("42M03", "SHOW CONSUMER GROUPS ON nope").hasMessageContaining("Known: S.");
+  }
+
+  @Test
+  void droppingAnExternalGroupGivesTheStatementThatRemovesItsHold() throws SQLException {
+    run("CREATE CHANGE STREAM s ON t", "ALTER CHANGE STREAM s HOLD 'g on S,R' AFTER 0");
+    String release = "ALTER CHANGE STREAM \"S\" RELEASE 'g on S,R'";
+    fails("42704", "DROP CONSUMER GROUP G ON s").hasMessageContainingAll("EXTERNAL", release);
+    run(release);
+    assertThat(rows("SHOW CONSUMER GROUPS ON s")).isEmpty();
+  }
+
+  @Test
+  void aSnapshotGivesEveryRowWhateverTheStreamIncludes() throws SQLException {
+    run("CREATE CHANGE STREAM s ON t WITH (INCLUDE = 'DELETE')");
+    put("t", 1);
+    CaptureReader reader = database.changes(database.catalog().findCapture(TableName.parse("s")));
+    try (SnapshotScan rows = reader.snapshot(database.resolved(), "", Set.of())) {
+      assertThat(rows.next()).isNotNull();
+    }
   }
 
   @Test

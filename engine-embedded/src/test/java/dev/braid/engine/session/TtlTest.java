@@ -49,6 +49,14 @@ class TtlTest extends SqlFixture {
   }
 
   @Test
+  void aTtlOfZeroMeansNoExpiry() throws SQLException {
+    run("CREATE TABLE kept (k INTEGER PRIMARY KEY) TTL = 0", "UPSERT INTO kept VALUES (1)");
+    tick();
+    assertThat(rows("SELECT k FROM kept")).isEqualTo("1");
+    fails("22023", "ALTER TABLE kept SET TTL = -1").hasMessageContaining("0 or NONE");
+  }
+
+  @Test
   void anExpiryOutlivesTheLookbackOfItsRowsOlderEvents() throws SQLException {
     create(COLUMNS + "TTL=3, \"phoenix.max.lookback.age.seconds\"=2");
     run("UPSERT INTO t VALUES (1, 'a', 1), (2, 'b', 2)", "DELETE FROM t WHERE k = 2");
