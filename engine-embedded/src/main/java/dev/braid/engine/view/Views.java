@@ -55,10 +55,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Views {
   private static final System.Logger LOG = System.getLogger(Views.class.getName());
-  private static final int BATCH_BYTES = 2 << 20;
 
-  /** Writers wait while these are stored. */
-  private static final int BATCH_GROUPS = 8192;
+  /** Of events. It bounds the heap that their groups' keys and extremes take. */
+  private static final int BATCH_BYTES = 16 << 20;
+
+  /** The events of one group in a batch share a read and a write, for which writers wait. */
+  private static final int BATCH_GROUPS = 16_384;
 
   private final Store store;
   private final Timeline timeline;

@@ -130,6 +130,13 @@ class ViewTest extends SqlFixture {
   }
 
   @Test
+  void groupsThatSpanSeveralBatchesCountEachEventOnce() throws SQLException {
+    fill("orders (id, weight)", 40_000);
+    run(VIEW + "SELECT id % 20000 AS part, COUNT(*) AS n FROM order_changes GROUP BY part");
+    assertThat(rows("SELECT COUNT(*), MIN(n), MAX(n) FROM v")).isEqualTo("20000,2,2");
+  }
+
+  @Test
   void itSeesEveryEventThatItsStreamThenCompactsOrDrops() throws SQLException {
     run(
         "CREATE CHANGE STREAM ring ON orders WITH (MAX_EVENTS = 1, COMPACTION = 'key')",
