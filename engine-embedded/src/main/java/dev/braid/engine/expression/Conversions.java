@@ -54,7 +54,7 @@ public final class Conversions {
 
   /** Whether two types hold the same kind of values, such as numbers or arrays of text. */
   public static boolean areAlike(DataType one, DataType other) {
-    return one.array() && other.array()
+    return (one.array() && other.array())
         ? areAlike(one.elementType(), other.elementType())
         : Kind.of(one) == Kind.of(other);
   }
