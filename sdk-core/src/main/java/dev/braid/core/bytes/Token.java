@@ -20,7 +20,7 @@ public final class Token {
   public Token(String kind, int version) {
     this.kind = kind;
     this.version = version;
-    this.form = Pattern.compile(kind + "(\\d{1,6})\\.(.*)", Pattern.DOTALL);
+    this.form = Pattern.compile(kind + "(\\d{1,6})\\.");
   }
 
   public String write(Consumer<ByteSink> body) {
@@ -37,15 +37,16 @@ public final class Token {
    * Reads a token, or throws an {@link IllegalArgumentException} that says what is wrong with it.
    */
   public <T> T read(String text, Function<ByteCursor, T> body) {
-    Matcher parts = form.matcher(text.strip());
-    checkArgument(parts.matches(), "it does not start with %s%s and a dot", kind, version);
+    String token = text.strip();
+    Matcher parts = form.matcher(token);
+    checkArgument(parts.lookingAt(), "it does not start with %s%s and a dot", kind, version);
     checkArgument(
         Integer.parseInt(parts.group(1)) == version,
         "it has format %s, and this release of Braid reads format %s, so upgrade Braid",
         parts.group(1),
         version);
     try {
-      byte[] bytes = Base64.getUrlDecoder().decode(parts.group(2));
+      byte[] bytes = Base64.getUrlDecoder().decode(token.substring(parts.end()));
       int length = bytes.length - CHECKSUM_BYTES;
       checkArgument(ByteCursor.signed(bytes, length, CHECKSUM_BYTES) == checksum(bytes, length));
       return body.apply(new ByteCursor(bytes, 0));

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     own timestamp and lsn
  * @param next where the next read starts: never before this one's start, nor past its {@code upTo}.
  *     Once the read has caught up it stands at the resolved timestamp, so that it moves on an idle
- *     partition too.
+ *     partition too. After a drained cursor it is drained too, however old the reader's topology
+ *     is.
  * @param caughtUp whether another read would find nothing more just now
  * @param schemaChanges the versions that took effect between the two cursors
  * @param lineage rises with each split or merge; 0 if not known

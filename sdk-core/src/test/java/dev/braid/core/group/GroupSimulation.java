@@ -30,7 +30,6 @@ import java.util.concurrent.Callable;
  * the faults stop, and everything has to finish.
  */
 final class GroupSimulation<T> {
-  private static final long BUSY_MILLIS = 2_500;
   private static final Duration LEASE = Duration.ofSeconds(1);
 
   private final World world;
@@ -69,12 +68,13 @@ final class GroupSimulation<T> {
 
   void run() {
     world.faulty = faulty;
-    bank.schedule(BUSY_MILLIS, world.random.nextInt(5, 25), world.random.nextInt(8));
+    long busyMillis = world.random.nextLong(200, 2_500);
+    bank.schedule(busyMillis, world.random.nextInt(5, 25), world.random.nextInt(8));
     join();
     for (int i = world.random.nextInt(2, 9); i > 0; i--) {
-      world.within(BUSY_MILLIS, this::disturb);
+      world.within(busyMillis, this::disturb);
     }
-    world.run(BUSY_MILLIS);
+    world.run(busyMillis);
     world.faulty = false;
     if (live().isEmpty()) {
       join();

@@ -12,6 +12,7 @@ import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
@@ -20,6 +21,7 @@ import java.util.List;
 public final class Bank {
   public final List<FakeTable> tables = new ArrayList<>();
   private final World world;
+  private final IdentityHashMap<Position, List<PackedEvent>> owedFrom = new IdentityHashMap<>();
 
   public Bank(World world, boolean exact, int tableCount) {
     this.world = world;
@@ -39,6 +41,7 @@ public final class Bank {
   }
 
   public void transfer() {
+    owedFrom.clear();
     Hlc timestamp = world.nextTimestamp();
     long amount = world.random.nextLong(1, 100);
     // Low keys are hot, so that rows queue up.
@@ -73,6 +76,10 @@ public final class Bank {
 
   /** All that a reader from a position is owed, in commit order for each table. */
   public List<PackedEvent> owed(Position start) {
+    return owedFrom.computeIfAbsent(start, this::findOwed);
+  }
+
+  private List<PackedEvent> findOwed(Position start) {
     List<PackedEvent> events = new ArrayList<>();
     for (int i = 0; i < tables.size(); i++) {
       Progress progress = start.parts().get(i).progress();

@@ -44,7 +44,7 @@ import java.util.function.IntFunction;
 public final class FakeTable implements Feed {
   public static final int KEYS = 12;
 
-  private static final long LINGER_MILLIS = 1_800;
+  private static final long LINGER_MILLIS = 1_200;
 
   private final World world;
   private final boolean exact;
@@ -232,7 +232,7 @@ public final class FakeTable implements Feed {
     if (!exact) {
       Partition asked = Iterables.getOnlyElement(read.partitions().values());
       Instant end = partitions.get(asked.id()).end();
-      if (asked.isClosed() && !beyond) {
+      if (read.after().isDrained() || (asked.isClosed() && !beyond)) {
         boolean watched = world.millis() < end.toEpochMilli() + LINGER_MILLIS;
         return page(
             events,
