@@ -49,7 +49,12 @@ final class DecimalForm implements Form {
     }
     BigDecimal stripped = number.stripTrailingZeros();
     if (Math.abs(wholeDigits) > MAX_EXPONENT || stripped.precision() > MAX_DIGITS) {
-      throw ValueException.tooLarge(type);
+      throw ValueException.tooLarge(
+          "A DECIMAL holds "
+              + MAX_DIGITS
+              + " digits, with an exponent of up to "
+              + MAX_EXPONENT
+              + " either way.");
     }
     return stripped.scale() < 0 ? stripped.setScale(0, RoundingMode.UNNECESSARY) : stripped;
   }

@@ -25,7 +25,11 @@ public final class ValueException extends IllegalArgumentException {
   }
 
   static ValueException tooLarge(DataType type) {
-    return new ValueException("22003", "The value is too large for " + type + ".");
+    return tooLarge("The value is too large for " + type + ".");
+  }
+
+  static ValueException tooLarge(String message) {
+    return new ValueException("22003", message);
   }
 
   static ValueException malformed(String message) {
