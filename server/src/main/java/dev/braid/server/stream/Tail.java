@@ -24,8 +24,8 @@ final class Tail {
   private static final int KEPT_BYTES = 2 << 20;
 
   private final Deque<Frames> pieces = new ArrayDeque<>();
-  private final Disposable reading;
-  private Set<MonoSink<Void>> waiting = new LinkedHashSet<>();
+  private final Waiters waiters = new Waiters();
+private final Disposable reading;
   private long bytes;
 
   /** Every change after this that has been read is among the pieces. */
@@ -69,13 +69,10 @@ final class Tail {
   }
 
   private void change(Runnable change) {
-    Set<MonoSink<Void>> woken;
     synchronized (this) {
       change.run();
-      woken = waiting;
-      waiting = new LinkedHashSet<>();
     }
-    woken.forEach(MonoSink::success);
+    waiters.wakeAll();
   }
 
   /** Whether it has all the changes after a cursor that have been read. */
@@ -117,8 +114,7 @@ final class Tail {
             if (cause == null
                 && reachesBackTo(cursor)
                 && (pieces.isEmpty() || pieces.getLast().isBehind(cursor))) {
-              waiting.add(sink);
-              sink.onCancel(() -> forget(sink));
+              waiters.add(sink);
               return;
             }
           }
@@ -128,10 +124,6 @@ final class Tail {
             sink.error(cause);
           }
         });
-  }
-
-  private synchronized void forget(MonoSink<Void> sink) {
-    waiting.remove(sink);
   }
 
   void close() {

@@ -1,5 +1,7 @@
 package dev.braid.server.api;
 
+import java.util.ArrayList;
+import java.util.List;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +54,20 @@ class EventsTest extends Served {
       writes.join();
       db.write(1);
       lagging.expect(10_001, 10_001);
+    }
+  }
+
+  @Test
+  void aCrowdThatIsWokenInSlicesIsWokenWhole() throws Exception {
+    List<Events> crowd = new ArrayList<>();
+    while (crowd.size() < Math.min(400, 30 * Runtime.getRuntime().availableProcessors())) {
+      crowd.add(new Events(http, EVENTS));
+    }
+    for (int lsn = 1; lsn <= 3; lsn++) {
+      db.write(lsn);
+      for (Events client : crowd) {
+        client.expect(lsn, lsn);
+      }
     }
   }
 
