@@ -40,7 +40,8 @@ public final class Braid implements AutoCloseable {
 
   /**
    * Opens a database, and blocks until it has answered. A {@code jdbc:braid:} URL is read in
-   * process and woken by commits, and a {@code jdbc:phoenix:} URL is polled through SQL.
+   * process and an {@code http:} URL from a server, both woken by commits, and a {@code
+   * jdbc:phoenix:} URL is polled through SQL.
    *
    * @throws BraidException if the URL is wrong or the database cannot be opened
    */

@@ -40,7 +40,7 @@ public final class DriverSource implements DataSource {
     Matcher scheme = SCHEME.matcher(url);
     if (!scheme.find()) {
       throw new BraidException(
-          "That is not a JDBC URL. Write jdbc:braid:mem:NAME, jdbc:braid:file:DIR or jdbc:phoenix:HOST.");
+          "That is not a JDBC URL. Write jdbc:braid:mem:NAME, jdbc:braid:file:DIR or jdbc:phoenix:HOST, or for a server http://HOST:PORT.");
     }
     Iterable<Driver> drivers =
         Iterables.concat(DriverManager.drivers().toList(), ServiceLoader.load(Driver.class));

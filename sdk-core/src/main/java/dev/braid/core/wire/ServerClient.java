@@ -78,7 +78,7 @@ public final class ServerClient {
     if (body.size() > Wire.MAX_REQUEST_BYTES) {
       throw new CallFailure(tooLarge());
     }
-    HttpRequest request = request(path, body);
+    HttpRequest request = request(path, body).timeout(REPLY_TIME_LIMIT).build();
     try {
       return send(request);
     } catch (IOException first) {
@@ -133,17 +133,16 @@ public final class ServerClient {
    *     cancelled to end it
    */
   public CompletableFuture<Void> listen(String path, ByteSink body, Consumer<Boolean> onBytes) {
-    return new OpenReply(onBytes, this::failure).start(http, request(path, body));
+    return new OpenReply(onBytes, this::failure).start(http, request(path, body).build());
   }
 
-  private HttpRequest request(String path, ByteSink body) {
+  private HttpRequest.Builder request(String path, ByteSink body) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(endpoint.resolve(path))
-            .timeout(REPLY_TIME_LIMIT)
             .header("Content-Type", Wire.MEDIA_TYPE)
             .POST(HttpRequest.BodyPublishers.ofByteArray(body.array(), 0, body.size()));
     String token = endpoint.token();
-    return (token == null ? request : request.header("Authorization", "Bearer " + token)).build();
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
 
   private CallFailure failure(Throwable cause) {

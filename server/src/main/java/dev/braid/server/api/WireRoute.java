@@ -33,6 +33,12 @@ final class WireRoute {
                         return handler.handle(exchange, new ByteCursor(body, 0));
                       } catch (SQLException e) {
                         return Mono.error(e);
+                      } catch (OutOfMemoryError e) {
+                        // Reactor passes no such error on, which would leave the client waiting.
+                        throw new Refusal(
+                            500,
+                            "out-of-memory",
+                            "The server's heap is too small for the call. Send fewer rows at a time, or raise -Xmx in JAVA_OPTS.");
                       } catch (IllegalArgumentException
                           | IndexOutOfBoundsException
                           | ArithmeticException e) {

@@ -33,7 +33,6 @@ import reactor.netty.http.server.HttpServerResponse;
 /** A socket that answers some routes. */
 public final class Listener implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(4);
-  private static final Duration IDLE = Duration.ofMinutes(1);
 
   /** This many connections past the limit are told why they are refused. Others are just closed. */
   private static final int TOLD = 64;
@@ -74,7 +73,7 @@ public final class Listener implements AutoCloseable {
         HttpServer.create()
             .bindAddress(() -> new InetSocketAddress(binding.address(), binding.port()))
             .channelGroup(channels)
-            .idleTimeout(IDLE)
+            .idleTimeout(limits.stall().multipliedBy(3))
             .readTimeout(limits.stall())
             .doOnChannelInit((observer, channel, remote) -> accept(channel))
             .handle(this::handle);

@@ -6,14 +6,11 @@ import dev.braid.core.time.Hlc;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.MonoSink;
 import reactor.util.retry.Retry;
 
 /**
@@ -25,7 +22,7 @@ final class Tail {
 
   private final Deque<Frames> pieces = new ArrayDeque<>();
   private final Waiters waiters = new Waiters();
-private final Disposable reading;
+  private final Disposable reading;
   private long bytes;
 
   /** Every change after this that has been read is among the pieces. */

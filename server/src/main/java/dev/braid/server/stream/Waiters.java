@@ -4,18 +4,21 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import reactor.core.publisher.MonoSink;
 import java.util.Queue;
-import reactor.core.scheduler.Schedulers;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import reactor.core.publisher.MonoSink;
+import reactor.core.scheduler.Schedulers;
+
 /**
  * The clients that wait for a stream's next change. A crowd is woken a few at a time, as a write to
  * a socket costs far more than the bytes in it: those who wait longer get several commits in one
  * write, and other requests are not queued behind a thousand of them.
  */
 final class Waiters {
-  /** Woken in each millisecond. At some 20 microseconds a write, that leaves half of the machine. */
+  /**
+   * Woken in each millisecond. At some 20 microseconds a write, that leaves half of the machine.
+   */
   private static final int SLICE = 25 * Runtime.getRuntime().availableProcessors();
 
   private final Set<MonoSink<Void>> waiting = new LinkedHashSet<>();

@@ -1,13 +1,13 @@
 package dev.braid.server.api;
 
-import java.util.ArrayList;
-import java.util.List;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.braid.server.http.Limits;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 

@@ -141,6 +141,39 @@ class SqlRouteTest extends Served {
   }
 
   @Test
+  void aRequestThatStallsIsDroppedAndOneThatWaitsIsNot() throws IOException {
+    restart(new Limits(10, Duration.ofMillis(300), 1000));
+    try (Socket noHeaders = http.raw("");
+        Socket noBody =
+            http.raw(
+                "POST /v1/sql HTTP/1.1",
+                "Host: localhost",
+                "Content-Type: application/json",
+                "Content-Length: 9")) {
+      http.get("/v1/streams/orders_cdc/poll?group=g&wait=1200ms").json();
+      assertThat(noHeaders.getInputStream().read()).isEqualTo(-1);
+      assertThat(noBody.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void aRequestThatIsNotSoundHttpIsRefused() throws IOException {
+    assertThat(http.get("/" + "x".repeat(5000)).status()).isEqualTo(414);
+    assertThat(http.with("Cookie", "x".repeat(9000)).get("/").status()).isEqualTo(431);
+    assertThat(
+            http.rawReply(
+                "GET /v1/streams/a%zz/poll?group=% HTTP/1.1",
+                "Host: localhost", "Connection: close"))
+        .startsWith("HTTP/1.1 400");
+    assertThat(
+            http.rawReply(
+                "GET /v1/streams/\"orders_cdc\"/poll?group=g HTTP/1.1",
+                "Host: localhost",
+                "Connection: close"))
+        .contains("no stream named orders_cdc");
+  }
+
+  @Test
   void aRequestInHandOutlastsTheStartOfAShutdown() throws Exception {
     String body = "{\"sql\": \"" + TestDatabase.upsert(1, 1) + "\"}";
     try (Socket slow =
