@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id under which its records are stored; a CDC object has its table's
  * @param identity differs from that of every other capture, also of a namesake
+ * @param priorLsn the database's last lsn when it was created; its own events have higher ones
  * @param tables by id; null for every table, present and future
  */
 public record Capture(
@@ -20,6 +21,7 @@ public record Capture(
     TableName name,
     String identity,
     Hlc created,
+    long priorLsn,
     @Nullable Set<Integer> tables,
     StreamOptions options,
     boolean paused) {
@@ -28,9 +30,21 @@ public record Capture(
   public static final TableName GROUPS = new TableName("", "BRAID_GROUPS");
 
   public static Capture stream(
-      int id, TableName name, Hlc created, @Nullable Set<Integer> tables, StreamOptions options) {
+      int id,
+      TableName name,
+      Hlc created,
+      long priorLsn,
+      @Nullable Set<Integer> tables,
+      StreamOptions options) {
     return new Capture(
-        id, name, "braid/stream/" + name + "/" + created.value(), created, tables, options, false);
+        id,
+        name,
+        "braid/stream/" + name + "/" + created.value(),
+        created,
+        priorLsn,
+        tables,
+        options,
+        false);
   }
 
   public boolean isCdcObject() {
@@ -50,7 +64,7 @@ public record Capture(
   }
 
   public Capture paused(boolean now) {
-    return new Capture(id, name, identity, created, tables, options, now);
+    return new Capture(id, name, identity, created, priorLsn, tables, options, now);
   }
 
   /** The failure of a call that finds it gone. */

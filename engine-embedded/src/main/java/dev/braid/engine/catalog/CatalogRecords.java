@@ -131,6 +131,7 @@ public final class CatalogRecords {
     out.putVarint(stream.id());
     putName(stream.name(), out);
     out.putVarint(stream.created().value());
+    out.putVarint(stream.priorLsn());
     putList(
         Objects.<Set<Integer>>requireNonNullElse(stream.tables(), Set.of()),
         out,
@@ -144,9 +145,15 @@ public final class CatalogRecords {
     int id = in.count();
     TableName name = name(in);
     Hlc created = new Hlc(in.varint());
+    long priorLsn = in.varint();
     Set<Integer> tables = ImmutableSet.copyOf(list(in, in::count));
     return Capture.stream(
-            id, name, created, tables.isEmpty() ? null : tables, StreamOptions.of(properties(in)))
+            id,
+            name,
+            created,
+            priorLsn,
+            tables.isEmpty() ? null : tables,
+            StreamOptions.of(properties(in)))
         .paused(in.unsignedByte() == 1);
   }
 
@@ -246,13 +253,16 @@ public final class CatalogRecords {
     putList(cdc.include(), out, scope -> out.putText(scope.name()));
     putProperties(cdc.properties(), out);
     out.putVarint(cdc.created().value());
+    out.putVarint(cdc.priorLsn());
     out.putVarint(Objects.requireNonNullElse(cdc.dropped(), Hlc.MIN).value());
   }
 
   private static Cdc cdc(int tableId, TableName table, ByteCursor in) {
     TableName name = new TableName(table.schema(), in.text());
     Set<Scope> include = Sets.immutableEnumSet(list(in, () -> Scope.valueOf(in.text())));
-    Cdc cdc = new Cdc(name, tableId, table, include, properties(in), new Hlc(in.varint()), null);
+    Cdc cdc =
+        new Cdc(
+            name, tableId, table, include, properties(in), new Hlc(in.varint()), in.varint(), null);
     Hlc dropped = new Hlc(in.varint());
     return dropped.equals(Hlc.MIN) ? cdc : cdc.droppedAt(dropped);
   }

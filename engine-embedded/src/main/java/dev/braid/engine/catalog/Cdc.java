@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name in its table's schema
  * @param include the scopes of its INCLUDE clause; empty if it had none
+ * @param priorLsn see {@link Capture#priorLsn}
  * @param dropped null while it is enabled
  */
 public record Cdc(
@@ -24,6 +25,7 @@ public record Cdc(
     Set<Scope> include,
     Map<String, String> properties,
     Hlc created,
+    long priorLsn,
     @Nullable Hlc dropped) {
   private static final DateTimeFormatter CREATED =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
@@ -50,10 +52,10 @@ public record Cdc(
 
   public Capture capture() {
     return new Capture(
-        tableId, name, streamName(), created, Set.of(tableId), StreamOptions.NONE, false);
+        tableId, name, streamName(), created, priorLsn, Set.of(tableId), StreamOptions.NONE, false);
   }
 
   Cdc droppedAt(Hlc timestamp) {
-    return new Cdc(name, tableId, table, include, properties, created, timestamp);
+    return new Cdc(name, tableId, table, include, properties, created, priorLsn, timestamp);
   }
 }

@@ -154,6 +154,7 @@ public final class Definitions {
                   Sets.immutableEnumSet(include),
                   ImmutableMap.copyOf(properties),
                   new Hlc(step.nextMillisecond()),
+                  step.lsn(),
                   null);
 
           return save(table.withCdc(cdc), step);

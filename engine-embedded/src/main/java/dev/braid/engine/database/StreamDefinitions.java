@@ -67,6 +67,7 @@ public final class StreamDefinitions {
             CatalogRecords.takeId(engine.store, step.batch()),
             name,
             new Hlc(step.nextMillisecond()),
+            step.lsn(),
             tables,
             options));
   }

@@ -20,9 +20,11 @@ public interface Consumption {
     Capture capture = database.catalog().findCapture(stream);
     if (capture == null) {
       throw ErrorCode.TABLE_UNDEFINED.exception(
-          "There is no stream named "
-              + stream
-              + ". SHOW CHANGE STREAMS lists them, and CREATE CHANGE STREAM makes one.");
+          stream.equals(TableName.ALL)
+              ? "The database is not captured. Run ALTER DATABASE SET CDC = ON to read * from then on."
+              : "There is no stream named "
+                  + stream
+                  + ". SHOW CHANGE STREAMS lists them, and CREATE CHANGE STREAM makes one.");
     }
     return new StreamGroups(database, capture);
   }
@@ -49,6 +51,15 @@ public interface Consumption {
 
   /** Commits an lsn for a polled group, and gives what it has committed, which never falls. */
   long commit(String group, long lsn);
+
+  /**
+   * Commits for a reader that began after {@code from}, unless the group has since been moved back
+   * behind that. It fails with 42704 if there is no such group.
+   */
+  long commitFrom(String group, long from, long lsn);
+
+  /** No event of this stream has this lsn or a lower one. Those of a dropped namesake all do. */
+  long priorLsn();
 
   /**
    * The position from which the events after an lsn follow, or else those that are left of them.

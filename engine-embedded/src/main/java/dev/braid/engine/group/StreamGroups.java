@@ -40,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -157,27 +158,54 @@ public final class StreamGroups implements Consumption {
 
   @Override
   public long committed(String group) {
-    return poll(group, known -> known);
+    return poll(group, () -> position(reader.earliest()), known -> known);
   }
 
   @Override
   public long commit(String group, long lsn) {
-    Position target = position(lsns.cursorAfter(lsn));
-    return poll(group, known -> lsn > lsns.lsnAt(cursor(known)) ? target : known);
+    return advance(group, 0, lsn, () -> position(reader.earliest()));
   }
 
-  private long poll(String group, UnaryOperator<Position> move) {
+  @Override
+  public long commitFrom(String group, long from, long lsn) {
+    return advance(
+        group,
+        from,
+        lsn,
+        () -> {
+          throw ErrorCode.GROUP_UNDEFINED.exception(
+              "The stream "
+                  + capture.name()
+                  + " has no group "
+                  + group
+                  + ", so nothing was committed. It may have been dropped. A poll with no ack creates it.");
+        });
+  }
+
+  private long advance(String group, long from, long lsn, Supplier<Position> ifNew) {
+    Position target = position(lsns.cursorAfter(lsn));
+    return poll(
+        group,
+        ifNew,
+        known -> {
+          long reached = lsns.lsnAt(cursor(known));
+          return from <= reached && reached < lsn ? target : known;
+        });
+  }
+
+  @Override
+  public long priorLsn() {
+    return capture.priorLsn();
+  }
+
+  private long poll(String group, Supplier<Position> ifNew, UnaryOperator<Position> move) {
     String name = resolve(group);
     Groups.Standing standing =
         call(
             () ->
                 groups.poll(
                     name,
-                    stored ->
-                        move.apply(
-                            stored
-                                .filter(this::isOfThisStream)
-                                .orElseGet(() -> position(reader.earliest())))));
+                    stored -> move.apply(stored.filter(this::isOfThisStream).orElseGet(ifNew))));
     if (standing.use() != Use.POLLS) {
       throw ErrorCode.IN_USE.exception(
           "The group "

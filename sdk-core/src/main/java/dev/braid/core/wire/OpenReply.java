@@ -43,6 +43,8 @@ final class OpenReply implements Flow.Subscriber<List<ByteBuffer>> {
             (reply, failure) -> {
               if (failure != null) {
                 onError(failure);
+              } else if (ServerClient.isAnswer(reply.statusCode(), reply.headers())) {
+                onComplete();
               } else {
                 ended.completeExceptionally(
                     new CallFailure(Problem.of(reply.statusCode(), reply.body())));

@@ -151,7 +151,11 @@ public final class ServerClient {
       return new CallFailure(
           "The certificate of "
               + endpoint
-              + " is not trusted, or is for another host. Add ca_file=FILE to the URL, with the certificate or its issuer.",
+              + (endpoint.trusted().isEmpty()
+                  ? " is not trusted, or is for another host. Add ca_file=FILE to the URL, with the certificate or its issuer."
+                  : " is for another host, has expired, or does not stem from the ca_file: "
+                      + Throwables.getRootCause(cause).getMessage()
+                      + ". Use a name that it lists, and check that file."),
           true,
           cause);
     } else if (chain.stream()
@@ -168,7 +172,7 @@ public final class ServerClient {
             + endpoint
             + " was lost"
             + (chain.stream().anyMatch(SSLException.class::isInstance) ? " in TLS" : "")
-            + ". Check that the server is running, and that the URL says https just if it has a certificate.",
+            + ". Check that the server is not stopping, and that the URL says https just if it has a certificate.",
         false,
         cause);
   }

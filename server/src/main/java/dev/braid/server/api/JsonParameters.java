@@ -35,7 +35,7 @@ final class JsonParameters {
       return null;
     } else if (json.isBoolean()) {
       return json.booleanValue();
-    } else if (json.isInt() || json.isLong()) {
+    } else if (json.isInt() || json.isLong() || json.isDouble()) {
       return json.numberValue();
     } else if (json.isNumber()) {
       return json.decimalValue();

@@ -2,6 +2,7 @@ package dev.braid.server.command;
 
 import dev.braid.core.wire.Endpoint;
 import dev.braid.server.http.Binding;
+import dev.braid.server.http.Tls;
 import dev.braid.server.http.Tokens;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -89,7 +90,7 @@ final class ListenOptions {
           InetAddress.getByName(host),
           port,
           tokens,
-          certificate == null || key == null ? null : new Binding.Tls(certificate, key));
+          certificate == null || key == null ? null : new Tls(certificate, key));
     } catch (UnknownHostException e) {
       throw ExitCode.USAGE.failure(
           "--host names no address. Give one of this machine's, such as 127.0.0.1.");

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.braid.core.wire.Endpoint;
 import java.net.InetAddress;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param tls null for plain HTTP
  */
 public record Binding(InetAddress address, int port, Tokens tokens, @Nullable Tls tls) {
-  /** PEM files: the certificate with its chain, and its private key in PKCS #8. */
-  public record Tls(Path certificate, Path key) {}
-
   public Binding {
     checkArgument(port >= 0 && port <= 0xFFFF, "The port must be between 0 and 65535.");
     checkArgument(

@@ -1,12 +1,16 @@
 package dev.braid.server.http;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonParserDelegate;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -17,6 +21,7 @@ public final class JsonBody {
   private static final int NESTING = 16;
   private static final int TOKENS = 1_000_000;
   private static final int DIGITS = 1000;
+  private static final Pattern NEGATIVE_ZERO = Pattern.compile("-[0.]+([eE].*)?");
 
   private static final JsonMapper JSON =
       JsonMapper.builder(
@@ -29,9 +34,7 @@ public final class JsonBody {
                           .build())
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .build())
-          .enable(
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
@@ -40,8 +43,8 @@ public final class JsonBody {
   /** Refuses an object with other members than these. */
   public static JsonNode read(byte[] body, String... members) {
     JsonNode json;
-    try {
-      json = JSON.readTree(body);
+    try (JsonParser parser = new ExactNumbers(JSON.createParser(body))) {
+      json = Objects.requireNonNullElse(JSON.readTree(parser), JSON.missingNode());
     } catch (StreamConstraintsException e) {
       throw Refusal.malformed(
           "The JSON is over a limit: "
@@ -68,5 +71,19 @@ public final class JsonBody {
               + ".");
     }
     return json;
+  }
+
+  /** Has fractions read as decimals, but for negative zero, which only a double holds. */
+  private static final class ExactNumbers extends JsonParserDelegate {
+    ExactNumbers(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public NumberTypeFP getNumberTypeFP() {
+      return NEGATIVE_ZERO.matcher(getString()).matches()
+          ? NumberTypeFP.DOUBLE64
+          : NumberTypeFP.BIG_DECIMAL;
+    }
   }
 }

@@ -8,7 +8,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.timeout.WriteTimeoutHandler;
 import io.netty.util.AttributeKey;
 import io.netty.util.concurrent.GlobalEventExecutor;
@@ -20,7 +19,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.net.ssl.SSLException;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
@@ -77,9 +75,9 @@ public final class Listener implements AutoCloseable {
             .readTimeout(limits.stall())
             .doOnChannelInit((observer, channel, remote) -> accept(channel))
             .handle(this::handle);
-    Binding.Tls tls = binding.tls();
+    Tls tls = binding.tls();
     if (tls != null) {
-      SslContext context = context(tls);
+      SslContext context = tls.context();
       http = http.secure(spec -> spec.sslContext(context));
     }
     try {
@@ -89,20 +87,6 @@ public final class Listener implements AutoCloseable {
           "Cannot listen on "
               + address(binding.port())
               + ". The port may be in use, or the address not this machine's. Choose another with --port or --host.",
-          e);
-    }
-  }
-
-  private static SslContext context(Binding.Tls tls) {
-    try {
-      return SslContextBuilder.forServer(tls.certificate().toFile(), tls.key().toFile()).build();
-    } catch (SSLException | IllegalArgumentException e) {
-      throw new BraidException(
-          "TLS cannot start with "
-              + tls.certificate()
-              + " and "
-              + tls.key()
-              + ". Give a PEM certificate, and its key as unencrypted PKCS #8, which starts with BEGIN PRIVATE KEY.",
           e);
     }
   }

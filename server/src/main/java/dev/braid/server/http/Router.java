@@ -39,7 +39,9 @@ final class Router {
       if (match.matches()) {
         Route route = candidate.getKey();
         Access access = guard.admit(request.requestHeaders(), route.needs());
-        if (!request.method().name().equals(route.method())) {
+        // Load balancers probe with HEAD. Elsewhere it would commit, or hold a reply open.
+        boolean probe = route.needs() == Access.NONE && request.method().name().equals("HEAD");
+        if (!probe && !request.method().name().equals(route.method())) {
           response.header("Allow", route.method());
           throw new Refusal(405, "method", "This route takes " + route.method() + ".");
         }

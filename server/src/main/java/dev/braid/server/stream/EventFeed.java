@@ -54,7 +54,7 @@ final class EventFeed {
     Consumption consumption = stream.consumption();
     String group = exchange.parameters("group").get("group");
     String last = exchange.header("Last-Event-ID");
-    Long resumed = last == null || last.isEmpty() ? null : StreamRoutes.lsn(last, "Last-Event-ID");
+    Long resumed = last == null || last.isEmpty() ? null : stream.seenLsn(last, "Last-Event-ID");
     if (resumed != null) {
       // An lsn that is still to come is refused while a status can say so.
       var unused = consumption.after(resumed);
@@ -103,7 +103,7 @@ final class EventFeed {
     lsn = found.oldestLsn() - 1;
     return exchange.write(
         Frames.notice(
-            "gap",
+            "event: gap\nid: " + lsn,
             JsonMapper.shared()
                 .writeValueAsBytes(
                     ImmutableMap.of(
@@ -149,6 +149,7 @@ final class EventFeed {
   /** The status has gone out, so a stream that was dropped is told of in a last event. */
   private Mono<Void> explain(Throwable failure) {
     return exchange.write(
-        Frames.notice("problem", Refusal.toJson(Refusal.explain(StreamRoutes.translate(failure)))));
+        Frames.notice(
+            "event: problem", Refusal.toJson(Refusal.explain(StreamRoutes.translate(failure)))));
   }
 }

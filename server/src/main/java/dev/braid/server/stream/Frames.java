@@ -56,10 +56,9 @@ final class Frames {
     return pieces;
   }
 
-  /** An event of another kind than a change, which has no id. */
-  static byte[] notice(String kind, byte[] json) {
-    return Bytes.concat(
-        ("event: " + kind + "\ndata: ").getBytes(UTF_8), json, "\n\n".getBytes(UTF_8));
+  /** An event of another kind than a change, with the fields that come before its data. */
+  static byte[] notice(String fields, byte[] json) {
+    return Bytes.concat((fields + "\ndata: ").getBytes(UTF_8), json, "\n\n".getBytes(UTF_8));
   }
 
   /** Must not be changed, as many clients may share it. */

@@ -6,8 +6,10 @@ import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.ChangesExpiredException;
+import dev.braid.core.StreamReplacedException;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.time.Durations;
+import dev.braid.engine.group.Consumption;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Refusal;
 import io.micrometer.core.instrument.Counter;
@@ -16,6 +18,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
@@ -28,6 +32,7 @@ final class Poll {
   private static final int MAX_LIMIT = 10_000;
   private static final int MAX_BYTES = 4 << 20;
   private static final Duration MAX_WAIT = Duration.ofMinutes(5);
+  private static final Pattern FROM = Pattern.compile("(\\d{1,18})-(\\p{XDigit}{16})");
 
   private final Exchange exchange;
   private final ServedStream stream;
@@ -44,18 +49,32 @@ final class Poll {
     this.stream = stream;
     this.turns = turns;
     this.sent = sent;
-    parameters = exchange.parameters("group", "limit", "wait", "ack");
+    parameters = exchange.parameters("group", "limit", "wait", "ack", "from");
     String group = parameters.get("group");
     if (group == null) {
       throw Refusal.malformed("A poll needs a group to keep its progress. Add ?group=NAME.");
     }
     limit = limit(parameters.get("limit"));
     wait = waitTime(parameters.get("wait"));
-    String ack = parameters.get("ack");
-    committed =
-        ack == null
-            ? stream.consumption().committed(group)
-            : stream.consumption().commit(group, StreamRoutes.lsn(ack, "ack"));
+    committed = acknowledge(group, parameters.get("ack"), parameters.get("from"));
+  }
+
+  /** A reply's {@code next} says in {@code from} where and in which stream that reply began. */
+  private long acknowledge(String group, @Nullable String ack, @Nullable String from) {
+    Consumption consumption = stream.consumption();
+    if (from == null) {
+      return ack == null
+          ? consumption.committed(group)
+          : consumption.commit(group, stream.seenLsn(ack, "ack"));
+    }
+    Matcher origin = FROM.matcher(from);
+    if (ack == null || !origin.matches()) {
+      throw Refusal.malformed("from belongs to the next of a reply. Use that URL as it is.");
+    } else if (!origin.group(2).equals(stream.edition())) {
+      throw new StreamReplacedException(stream.name(), stream.identity());
+    }
+    return consumption.commitFrom(
+        group, Long.parseLong(origin.group(1)), StreamRoutes.lsn(ack, "ack"));
   }
 
   private static int limit(@Nullable String text) {
@@ -161,10 +180,10 @@ final class Poll {
               "/v1/streams/"
                   + UrlEscapers.urlPathSegmentEscaper().escape(exchange.name())
                   + "/poll?",
-              "&ack=" + told);
+              "&from=" + committed + "-" + stream.edition() + "&ack=" + told);
       parameters.forEach(
           (name, value) -> {
-            if (!name.equals("ack")) {
+            if (!name.equals("ack") && !name.equals("from")) {
               url.add(name + "=" + UrlEscapers.urlFormParameterEscaper().escape(value));
             }
           });

@@ -1,8 +1,12 @@
 package dev.braid.server.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
+import dev.braid.core.StreamReplacedException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
 import dev.braid.core.schema.TableName;
@@ -13,6 +17,7 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Refusal;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Scheduler;
@@ -50,6 +55,20 @@ final class ServedStream {
 
   TableName name() {
     return part.stream();
+  }
+
+  /** A short word that differs from that of a namesake, for URLs. */
+  String edition() {
+    return HexFormat.of().toHexDigits(Hashing.sha256().hashString(identity(), UTF_8).asLong());
+  }
+
+  /** Reads an lsn that a client has had, and refuses one that only a namesake could have given. */
+  long seenLsn(String text, String place) {
+    long lsn = StreamRoutes.lsn(text, place);
+    if (lsn > 0 && lsn <= consumption.priorLsn()) {
+      throw new StreamReplacedException(name(), identity());
+    }
+    return lsn;
   }
 
   /** Differs from that of a namesake. */

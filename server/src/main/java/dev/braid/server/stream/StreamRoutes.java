@@ -1,7 +1,9 @@
 package dev.braid.server.stream;
 
 import com.google.common.primitives.Longs;
+import dev.braid.core.StreamReplacedException;
 import dev.braid.core.UnknownStreamException;
+import dev.braid.core.wire.Problem;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -74,9 +76,10 @@ public final class StreamRoutes {
               long committed =
                   stream
                       .consumption()
-                      .commit(
+                      .commitFrom(
                           request.get("group").stringValue(),
-                          lsn(request.path("lsn").toString(), "\"lsn\""));
+                          0,
+                          stream.seenLsn(request.path("lsn").toString(), "\"lsn\""));
               return exchange.reply(
                   Exchange.JSON,
                   JsonMapper.shared().writeValueAsBytes(Map.of("committed_lsn", committed)));
@@ -101,8 +104,19 @@ public final class StreamRoutes {
     return lsn;
   }
 
-  /** Here, the only name that can be unknown is the stream's. */
+  /** Words a failure for a client that has neither SQL nor the SDK at hand. */
   static Throwable translate(Throwable failure) {
+    if (failure instanceof StreamReplacedException
+        || failure.getCause() instanceof StreamReplacedException) {
+      return new Refusal(
+          410,
+          Problem.STREAM_REPLACED,
+          "The stream that was being read was dropped, and its unread changes are gone. To read a new one of that name, ask with no ack, from or Last-Event-ID."
+              + " A group of a CDC object or of * must first be moved with ALTER CONSUMER GROUP ... SEEK, or dropped.");
+    } else if (failure instanceof EngineException engine
+        && ErrorCode.GROUP_UNDEFINED.matches(engine)) {
+      return new Refusal(404, "unknown-group", engine.problem());
+    }
     return failure instanceof EngineException engine && ErrorCode.TABLE_UNDEFINED.matches(engine)
         ? new UnknownStreamException(engine.problem())
         : failure;

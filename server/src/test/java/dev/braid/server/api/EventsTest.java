@@ -17,7 +17,7 @@ class EventsTest extends Served {
   @Test
   void itStartsAfterTheLastIdOrElseTheCommitAndCommitsNothing() throws Exception {
     db.writeRange(0, 4, 1);
-    http.post("/v1/streams/orders_cdc/commit", "{\"group\": \"g\", \"lsn\": 1}").json();
+    http.get("/v1/streams/orders_cdc/poll?group=g&ack=1").json();
     try (Events committed = new Events(http, EVENTS + "?group=g");
         Events resumed = new Events(http.with("Last-Event-ID", "3"), EVENTS + "?group=g");
         Events oldest = new Events(http, EVENTS)) {
@@ -80,6 +80,7 @@ class EventsTest extends Served {
       Events.Event gap = events.next();
       assertThat(gap.kind() + gap.data())
           .isEqualTo("gap{\"evicted\":2,\"oldest_available_lsn\":4}");
+      assertThat(gap.id()).as("a reconnect is not told again").isEqualTo("3");
       events.expect(4, 5);
       db.run("ALTER CHANGE STREAM s PAUSE");
       db.write(6, 7, 8, 9, 10);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
@@ -76,6 +77,54 @@ class PollTest extends Served {
     assertThat(lsns(stopped.join().json())).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"CHANGE STREAM s, CHANGE STREAM s ON orders", "CDC s ON t, CDC s ON t"})
+  void aReaderOfADroppedStreamIsNotHandedItsNamesake(String dropped, String created) {
+    String table = created.substring(created.lastIndexOf(' ') + 1);
+    db.run("CREATE TABLE t (id BIGINT PRIMARY KEY)", "CREATE " + created);
+    JsonNode beforeAnyEvent = poll("group=g");
+    db.run("UPSERT INTO " + table + " (id) VALUES (1)");
+    JsonNode reply = poll("group=g");
+    db.run("DROP " + dropped, "CREATE " + created, "UPSERT INTO " + table + " (id) VALUES (2)");
+    List.of(
+            http.get(beforeAnyEvent.get("next").stringValue()),
+            http.get(reply.get("next").stringValue()),
+            http.get(STREAM + "poll?group=h&ack=1"),
+            http.post(STREAM + "commit", "{\"group\": \"g\", \"lsn\": 1}"),
+            http.with("Last-Event-ID", "1").get(STREAM + "events"))
+        .forEach(refused -> refused.assertProblem(410, "was dropped", "no ack"));
+    JsonNode fresh = poll("group=h");
+    assertThat(lsns(fresh)).containsExactly(2L);
+    assertThat(lsns(next(fresh))).isEmpty();
+  }
+
+  @Test
+  void aGroupOfTheWholeDatabaseDoesNotSkipATimeWithNoCapture() {
+    String url = "/v1/streams/*/poll?group=g";
+    http.get(url).assertProblem(404, "SET CDC = ON");
+    db.run("ALTER DATABASE SET CDC = ON");
+    JsonNode idle = next(http.get(url).json());
+    db.write(1);
+    assertThat(lsns(next(idle))).containsExactly(1L);
+    db.run("ALTER DATABASE SET CDC = OFF", "ALTER DATABASE SET CDC = ON");
+    http.get(url).assertProblem(410, "SEEK");
+  }
+
+  @Test
+  void aStaleNextUndoesNeitherASeekNorADropOfTheGroup() {
+    db.run("CREATE CHANGE STREAM s ON orders");
+    db.write(1, 2, 3);
+    JsonNode second = next(poll("group=g&limit=1"));
+    assertThat(lsns(second)).containsExactly(2L);
+    db.run("ALTER CONSUMER GROUP g ON s SEEK EARLIEST");
+    JsonNode again = next(second);
+    assertThat(lsns(again)).containsExactly(1L);
+    assertThat(lsns(next(again))).containsExactly(2L);
+    db.run("DROP CONSUMER GROUP g ON s");
+    http.get(again.get("next").stringValue()).assertProblem(404, "no group g");
+    assertThat(db.query("SHOW CONSUMER GROUPS ON s", row -> row.getString(1))).isEmpty();
+  }
+
   @Test
   void aPausedStreamHoldsItsEventsBack() {
     db.run("CREATE CHANGE STREAM s ON orders", "ALTER CHANGE STREAM s PAUSE");
@@ -90,6 +139,8 @@ class PollTest extends Served {
   void evictionsAreJustTheUnreadOnesUntilACommitPassesThem() {
     db.run("CREATE CHANGE STREAM s ON orders WITH (MAX_EVENTS = 4)");
     db.write(1, 2, 3);
+    http.post(STREAM + "commit", "{\"group\": \"g\", \"lsn\": 2}").assertProblem(404, "no group g");
+    poll("group=g");
     assertThat(http.post(STREAM + "commit", "{\"group\": \"g\", \"lsn\": 2}").body())
         .isEqualTo("{\"committed_lsn\":2}");
     db.write(4, 5, 6, 7, 8, 9);
@@ -102,7 +153,7 @@ class PollTest extends Served {
     assertThat(http.meter("braid_cdc_events_dropped_total{stream=\"S\",tenant=\"default\"}"))
         .isEqualTo(5);
     assertThat(http.meter("braid_cdc_group_lost_events{group=\"g\"")).isEqualTo(3);
-    assertThat(http.meter("braid_cdc_events_sent_total")).isEqualTo(2);
+    assertThat(http.meter("braid_cdc_events_sent_total")).isEqualTo(3 + 1 + 1);
     assertThat(next(reply).get("evicted_since_last_poll").longValue()).isZero();
     assertThat(poll("group=new").get("evicted_since_last_poll").longValue()).isZero();
   }

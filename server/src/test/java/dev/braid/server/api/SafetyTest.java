@@ -12,11 +12,13 @@ import dev.braid.reactor.Braid;
 import dev.braid.reactor.ConsumerGroup;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.server.http.Binding;
+import dev.braid.server.http.Tls;
 import dev.braid.server.http.Tokens;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -128,7 +130,7 @@ class SafetyTest extends Served {
 
   @Test
   void overTlsAClientTrustsJustTheCertificateThatItIsGiven(@TempDir Path folder) throws Exception {
-    Binding.Tls tls = selfSigned(folder);
+    Tls tls = selfSigned(folder);
     requireTokens(tls);
     db.write(1);
     Path token =
@@ -143,12 +145,20 @@ class SafetyTest extends Served {
     }
     assertThatThrownBy(() -> Braid.connect(server.url())).hasMessageContaining("ca_file");
     assertThatThrownBy(() -> Braid.connect(url.replace("127.0.0.1", "localhost")))
-        .hasMessageContaining("another host");
+        .hasMessageContaining("another host")
+        .hasMessageNotContaining("Add ca_file");
     assertThatThrownBy(() -> Braid.connect(url.replace("https", "http")))
         .hasMessageContaining("https");
+    Path other =
+        pem(
+            folder.resolve("other.pem"),
+            "PRIVATE KEY",
+            KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate().getEncoded());
+    assertThatThrownBy(() -> requireTokens(new Tls(tls.certificate(), other)))
+        .hasMessageContaining("belongs to it");
   }
 
-  private static Binding.Tls selfSigned(Path folder) throws Exception {
+  private static Tls selfSigned(Path folder) throws Exception {
     Path store = folder.resolve("store.p12");
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
     assertThat(
@@ -172,7 +182,7 @@ class SafetyTest extends Served {
                 .waitFor())
         .isZero();
     KeyStore keys = KeyStore.getInstance(store.toFile(), "password".toCharArray());
-    return new Binding.Tls(
+    return new Tls(
         pem(folder.resolve("cert.pem"), "CERTIFICATE", keys.getCertificate("a").getEncoded()),
         pem(
             folder.resolve("key.pem"),

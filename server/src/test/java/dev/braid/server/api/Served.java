@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.server.http.Binding;
 import dev.braid.server.http.Limits;
+import dev.braid.server.http.Tls;
 import dev.braid.server.http.Tokens;
 import java.sql.SQLException;
 import org.assertj.core.api.ThrowableAssert;
@@ -29,7 +30,7 @@ abstract class Served {
     restart(Binding.loopback(server.port()), limits);
   }
 
-  void requireTokens(Binding.Tls tls) {
+  void requireTokens(Tls tls) {
     restart(
         new Binding(
             Binding.loopback(0).address(), 0, new Tokens("full-secret", "read-secret"), tls),

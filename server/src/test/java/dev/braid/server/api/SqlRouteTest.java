@@ -47,6 +47,13 @@ class SqlRouteTest extends Served {
   }
 
   @Test
+  void negativeZeroKeepsItsSignWhereTheTypeHasOne() {
+    db.run("CREATE TABLE t (k BIGINT PRIMARY KEY, f DOUBLE, d DECIMAL(3,1))");
+    http.sql("INSERT INTO t VALUES (?, ?, ?)", -0.0, -0.0, -0.0).json();
+    assertThat(http.sql("SELECT * FROM t").body()).endsWith("[[0,-0.0,0.0]]}");
+  }
+
+  @Test
   void aLongResultStreamsAndNeverPassesForWholeIfItFails() {
     db.writeRange(0, 2000, 1000);
     assertThat(http.sql("SELECT * FROM orders").json().get("rows")).hasSize(2000);
@@ -157,6 +164,13 @@ class SqlRouteTest extends Served {
   }
 
   @Test
+  void aLoadBalancerMayProbeWithHead() throws IOException {
+    assertThat(http.rawReply("HEAD /health HTTP/1.1", "Host: localhost", "Connection: close"))
+        .startsWith("HTTP/1.1 200")
+        .doesNotContain("UP");
+  }
+
+  @Test
   void aRequestThatIsNotSoundHttpIsRefused() throws IOException {
     assertThat(http.get("/" + "x".repeat(5000)).status()).isEqualTo(414);
     assertThat(http.with("Cookie", "x".repeat(9000)).get("/").status()).isEqualTo(431);
@@ -187,6 +201,8 @@ class SqlRouteTest extends Served {
       assertThat(slow.getInputStream().read()).isEqualTo('H');
       CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::close);
       waitUntil(() -> !session.isValid(1));
+      assertThatThrownBy(() -> DriverManager.getConnection("jdbc:braid:" + http.url()))
+          .hasMessageNotContaining("status 200");
       slow.getOutputStream().write(body.getBytes(UTF_8));
       assertThat(new String(slow.getInputStream().readAllBytes(), UTF_8))
           .contains("{\"update_count\":1}");
