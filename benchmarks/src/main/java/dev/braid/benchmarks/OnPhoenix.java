@@ -177,7 +177,14 @@ public final class OnPhoenix {
     CountDownLatch arrivals = new CountDownLatch(IDLE_REGIONS);
     try (Braid braid = Braid.connect(counting(DataSource.class, phoenix, queries), SETTINGS)) {
       Disposable reading = braid.stream(cdc).events().subscribe(event -> arrivals.countDown());
-      checkState(arrivals.await(5, TimeUnit.MINUTES), "Events are missing.");
+      double start =
+          Report.seconds(
+              () ->
+                  checkState(
+                      arrivals.await(15, TimeUnit.MINUTES),
+                      "%s events have not come.",
+                      arrivals.getCount()));
+      Report.row("reading one event from each of 1,000 partitions", "s", List.of(start));
       Report.compare(
           "queries/s",
           Map.of(

@@ -27,6 +27,9 @@ final class Surveyor {
   /** Up to this many open partitions, a query for each is no dearer than a probe for all. */
   private static final int FEW = 4;
 
+  /** A survey that took longer met an outage, and the next need not wait for that. */
+  private static final long LONGEST_COUNTED = TimeUnit.SECONDS.toNanos(5);
+
   private static final int PROBED_SURVEYS = 4;
 
   private final StreamName stream;
@@ -97,7 +100,9 @@ final class Surveyor {
 
     open = topology.partitions().size() - closedSince.size();
     long pace = timing.pace(open);
-    dueNanos = started + TimeUnit.MILLISECONDS.toNanos(pace);
+    // On a slow cluster, surveys must leave most of the time to the reads that wait for them.
+    long took = Math.min(System.nanoTime() - started, LONGEST_COUNTED);
+    dueNanos = System.nanoTime() + Math.max(TimeUnit.MILLISECONDS.toNanos(pace) - took, 3 * took);
     active = null;
     latest =
         new Survey(
