@@ -21,7 +21,10 @@ public final class UnknownStreamException extends BraidException {
           "This database is not captured as a whole. On Braid's engine, run ALTER DATABASE SET CDC = ON; otherwise name the streams.");
     }
     String known =
-        streams.stream().limit(20).map(TableName::toString).collect(Collectors.joining(", "));
+        streams.stream()
+            .limit(20)
+            .map(UnknownStreamException::typed)
+            .collect(Collectors.joining(", "));
     return new UnknownStreamException(
         "There is no stream named "
             + name
@@ -32,6 +35,12 @@ public final class UnknownStreamException extends BraidException {
             + " Make one with CREATE CDC "
             + Identifiers.quote(name.name())
             + " ON <table>.");
+  }
+
+  /** The name as it has to be typed, with quotes only if it needs them. */
+  private static String typed(TableName name) {
+    boolean plain = String.join(".", Identifiers.parse(name.toString())).equals(name.toString());
+    return plain ? name.toString() : name.sql();
   }
 
   /** The name is a table's, whose CDC object is given if it has one. */

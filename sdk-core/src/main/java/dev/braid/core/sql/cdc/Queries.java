@@ -12,6 +12,9 @@ public final class Queries {
   /** The SQLSTATE of a statement that names a table which is not there. */
   public static final String TABLE_UNDEFINED = "42M03";
 
+  /** Phoenix's SQLSTATE for a key of the change index that does not fit its table's any more. */
+  private static final String KEY_MISFIT = "INT16";
+
   /** Not supported, bad data, not authorised, and syntax or access: asking again will not help. */
   private static final List<String> FINAL_CLASSES = List.of("0A", "22", "28", "42");
 
@@ -59,6 +62,14 @@ public final class Queries {
           } catch (SQLException e) {
             if (TABLE_UNDEFINED.equals(e.getSQLState())) {
               throw stream.replaced();
+            }
+            if (KEY_MISFIT.equals(e.getSQLState())) {
+              throw new BraidException(
+                  "Phoenix can no longer read "
+                      + stream.cdc()
+                      + ", as happens when a key column is added to a captured table."
+                      + " Copy the rows to a new table, and capture that.",
+                  e);
             }
             throw e;
           }

@@ -143,7 +143,7 @@ final class LineageRepair {
               + stream.cdc()
               + " has changes, but SYSTEM.CDC_STREAM does not list it, so their order is unknown."
               + " The cluster did not record a split or merge. Add org.apache.phoenix.coprocessor.PhoenixMasterObserver to"
-              + " hbase.coprocessor.master.classes and restart the master. Then drop and create the CDC object, and read from Start.snapshot().");
+              + " hbase.coprocessor.master.classes and restart the master. Then drop and create the CDC object, and read from a snapshot; move a group there with seek.");
     }
     return false;
   }
