@@ -18,6 +18,7 @@ import dev.braid.core.simulation.World;
 import dev.braid.core.time.Hlc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -125,6 +126,30 @@ class ObserverSimulationTest {
             }
           }
         });
+  }
+
+  @Test
+  void aBlockedPartitionHoldsTheFrontierAndABusyOneBackAndAnIdleOneHoldsNothing() {
+    World world = new World(1);
+    Bank bank = new Bank(world, false, 0);
+    FakeTable table = new FakeTable(world, "T0", false, 3);
+    bank.tables.add(table);
+    Position start = bank.start(Start.earliest());
+    table.blocked.add("p2");
+    table.write(world.nextTimestamp(), FakeTable.KEYS - 1, 0);
+    IntStream.range(0, 1_000).forEach(value -> table.write(world.nextTimestamp(), 0, value));
+    Hlc last = world.resolved();
+    Subscriber subscriber = new Subscriber(world, bank, start, true);
+
+    subscriber.subscribe(Hlc.MAX);
+    world.run(60_000);
+    assertThat(subscriber.resolved).isEqualTo(start.timestamp());
+    assertThat(table.bytesServed).isPositive().isLessThan(PackedEvent.weight(table.log) / 10);
+
+    table.blocked.clear();
+    world.run(60_000);
+    assertThat(subscriber.resolved).isGreaterThan(last);
+    assertThat(subscriber.events).hasSize(1_001);
   }
 
   @ParameterizedTest

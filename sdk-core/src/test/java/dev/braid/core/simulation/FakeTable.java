@@ -29,11 +29,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 
@@ -61,6 +63,9 @@ public final class FakeTable implements Feed {
   private long lineage = 1;
   private int publishing;
   public long bytesServed;
+
+  /** Reads of these partitions get nowhere. */
+  public final Set<String> blocked = new HashSet<>();
 
   public FakeTable(World world, String name, boolean exact, int roots) {
     this.world = world;
@@ -210,6 +215,8 @@ public final class FakeTable implements Feed {
   public Page read(Read read) {
     if (read.isSnapshot()) {
       return snapshot(read);
+    } else if (read.partitions().keySet().stream().anyMatch(blocked::contains)) {
+      return page(List.of(), read.after(), true);
     }
     List<PackedEvent> events = new ArrayList<>();
     long bytes = 0;
