@@ -5,33 +5,27 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.MapMaker;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
-import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Topology;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.wire.FeedName;
 import dev.braid.core.wire.Packet;
-import dev.braid.core.wire.PageReader;
 import dev.braid.core.wire.SourceCall;
 import dev.braid.core.wire.Wire;
+import dev.braid.core.wire.WireFeed;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A stream on a server. */
-final class HttpFeed implements Feed {
+final class HttpFeed extends WireFeed {
   private record Listed(long fingerprint, Topology topology) {}
 
   private final Link link;
   private final Wakeups wakeups;
-  private final FeedName name;
-  private final boolean wholeCommits;
-  private final PageReader pages;
 
   /** The sets of partitions that the server has been sent, by the identity of a read's map. */
   private final Map<Map<String, Partition>, Packet> sent = new MapMaker().weakKeys().makeMap();
@@ -40,41 +34,14 @@ final class HttpFeed implements Feed {
 
   /** Takes the reply to {@link SourceCall#OPEN}. */
   HttpFeed(Link link, Wakeups wakeups, ByteCursor opened) {
+    super(FeedName.read(opened), Wire.flag(opened));
     this.link = link;
     this.wakeups = wakeups;
-    this.name = FeedName.read(opened);
-    this.wholeCommits = Wire.flag(opened);
-    this.pages = new PageReader(name.scopes());
   }
 
   @Override
-  public TableName name() {
-    return name.stream();
-  }
-
-  @Override
-  public String identity() {
-    return name.identity();
-  }
-
-  @Override
-  public boolean isCommitOrdered() {
-    return true;
-  }
-
-  @Override
-  public boolean hasWholeCommits() {
-    return wholeCommits;
-  }
-
-  @Override
-  public Hlc now() throws SQLException {
-    return new Hlc(link.call(SourceCall.NOW, name::write).varint());
-  }
-
-  @Override
-  public Cursor earliest() throws SQLException {
-    return Cursor.read(link.call(SourceCall.EARLIEST, name::write));
+  protected ByteCursor ask(SourceCall call) throws SQLException {
+    return link.call(call, name::write);
   }
 
   @Override

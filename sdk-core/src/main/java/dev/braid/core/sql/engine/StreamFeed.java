@@ -6,10 +6,7 @@ import dev.braid.core.Scope;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.jdbc.Sql;
-import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Topology;
-import dev.braid.core.schema.TableName;
-import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
 import dev.braid.core.sql.cdc.Queries;
@@ -17,9 +14,9 @@ import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.wire.FeedName;
 import dev.braid.core.wire.Packet;
-import dev.braid.core.wire.PageReader;
 import dev.braid.core.wire.SourceCall;
 import dev.braid.core.wire.Wire;
+import dev.braid.core.wire.WireFeed;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -27,22 +24,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A change stream of the engine, or its whole database, read with {@link FeedCalls}. */
-final class StreamFeed implements Feed {
+final class StreamFeed extends WireFeed {
   private final Queries queries;
   private final StreamName stream;
-  private final FeedName name;
-  private final PageReader pages;
-  private final boolean wholeCommits;
 
   StreamFeed(Sql sql, Queries queries, StreamName stream, Set<Scope> scopes) throws SQLException {
-    this.queries = queries;
-    this.stream = stream;
-    name = new FeedName(stream.cdc(), Set.copyOf(scopes), stream.identity());
-    pages = new PageReader(name.scopes());
-    wholeCommits = Wire.flag(fetch(sql, FeedCalls.call(name, SourceCall.OPEN)));
+    this(sql, queries, stream, new FeedName(stream.cdc(), Set.copyOf(scopes), stream.identity()));
   }
 
-  private ByteCursor fetch(Sql sql, ByteSink call) throws SQLException {
+  private StreamFeed(Sql sql, Queries queries, StreamName stream, FeedName name)
+      throws SQLException {
+    super(name, Wire.flag(fetch(sql, name, FeedCalls.call(name, SourceCall.OPEN))));
+    this.queries = queries;
+    this.stream = stream;
+  }
+
+  private static ByteCursor fetch(Sql sql, FeedName name, ByteSink call) throws SQLException {
     return FeedCalls.answerIn(
         requireNonNull(
             sql.first("FETCH CHANGES ?", row -> row.getBytes(1), (Object) call.toArray())),
@@ -50,46 +47,18 @@ final class StreamFeed implements Feed {
   }
 
   private ByteCursor fetch(ByteSink call) throws SQLException {
-    return queries.run(stream, sql -> fetch(sql, call));
+    return queries.run(stream, sql -> fetch(sql, name, call));
   }
 
   @Override
-  public TableName name() {
-    return stream.cdc();
-  }
-
-  @Override
-  public String identity() {
-    return stream.identity();
-  }
-
-  @Override
-  public boolean isCommitOrdered() {
-    return true;
-  }
-
-  @Override
-  public boolean hasWholeCommits() {
-    return wholeCommits;
-  }
-
-  @Override
-  public Hlc now() throws SQLException {
-    return new Hlc(fetch(FeedCalls.call(name, SourceCall.NOW)).varint());
-  }
-
-  @Override
-  public Cursor earliest() throws SQLException {
-    return Cursor.read(fetch(FeedCalls.call(name, SourceCall.EARLIEST)));
+  protected ByteCursor ask(SourceCall call) throws SQLException {
+    return fetch(FeedCalls.call(name, call));
   }
 
   @Override
   public Topology topology() throws SQLException {
     return new Topology(
-        Packet.read(
-            fetch(FeedCalls.call(name, SourceCall.TOPOLOGY)),
-            known -> List.of(),
-            Packet::partitions));
+        Packet.read(ask(SourceCall.TOPOLOGY), known -> List.of(), Packet::partitions));
   }
 
   @Override

@@ -1,0 +1,54 @@
+package dev.braid.core.wire;
+
+import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.lineage.Cursor;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.Feed;
+import dev.braid.core.time.Hlc;
+import java.sql.SQLException;
+
+/** A stream of the engine that is reached by {@link SourceCall}s, whatever carries them. */
+public abstract class WireFeed implements Feed {
+  protected final FeedName name;
+  protected final PageReader pages;
+  private final boolean wholeCommits;
+
+  protected WireFeed(FeedName name, boolean wholeCommits) {
+    this.name = name;
+    this.wholeCommits = wholeCommits;
+    this.pages = new PageReader(name.scopes());
+  }
+
+  /** Makes a call that takes nothing but the stream's name. */
+  protected abstract ByteCursor ask(SourceCall call) throws SQLException;
+
+  @Override
+  public final TableName name() {
+    return name.stream();
+  }
+
+  @Override
+  public final String identity() {
+    return name.identity();
+  }
+
+  @Override
+  public final boolean isCommitOrdered() {
+    return true;
+  }
+
+  @Override
+  public final boolean hasWholeCommits() {
+    return wholeCommits;
+  }
+
+  @Override
+  public final Hlc now() throws SQLException {
+    return new Hlc(ask(SourceCall.NOW).varint());
+  }
+
+  @Override
+  public final Cursor earliest() throws SQLException {
+    return Cursor.read(ask(SourceCall.EARLIEST));
+  }
+}
