@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.reflect.Reflection;
+import dev.braid.benchmarks.measure.Report;
 import dev.braid.core.Scope;
 import dev.braid.core.SourceSettings;
 import dev.braid.core.jdbc.DriverSource;

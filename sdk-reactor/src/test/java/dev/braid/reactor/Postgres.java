@@ -1,7 +1,6 @@
 package dev.braid.reactor;
 
 import static com.google.common.base.Preconditions.checkState;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -17,11 +16,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** A PostgreSQL server of this test's own, on loopback. */
+/** A PostgreSQL server of one's own, on loopback. The benchmarks compile this file too. */
 public final class Postgres implements AutoCloseable {
   private final Path programs;
   private final Path home;
@@ -36,21 +35,25 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
-  /** Skips the test if PostgreSQL is not installed, or fails it if {@code CI} is set. */
-  public static Postgres start() throws IOException, InterruptedException {
+  public static boolean isInstalled() {
+    return programs().isPresent();
+  }
+
+  private static Optional<Path> programs() {
     File[] debian =
         Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
-    Optional<Path> programs =
-        Stream.concat(
-                Arrays.stream(debian).map(version -> version.toPath().resolve("bin")),
-                Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
-            .filter(directory -> Files.isExecutable(directory.resolve("initdb")))
-            .findFirst();
-    checkState(
-        programs.isPresent() || System.getenv("CI") == null,
-        "PostgreSQL (initdb) is not installed.");
-    assumeTrue(programs.isPresent(), "PostgreSQL (initdb) is not installed.");
-    Postgres server = new Postgres(programs.get());
+    return Stream.concat(
+            Arrays.stream(debian).map(version -> version.toPath().resolve("bin")),
+            Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
+        .filter(directory -> Files.isExecutable(directory.resolve("initdb")))
+        .findFirst();
+  }
+
+  /** Each setting is {@code name=value}. */
+  public static Postgres start(String... settings) throws IOException, InterruptedException {
+    Postgres server =
+        new Postgres(
+            programs().orElseThrow(() -> new IOException("PostgreSQL (initdb) is not installed.")));
     server.run(
         "initdb",
         "--no-sync",
@@ -64,11 +67,17 @@ public final class Postgres implements AutoCloseable {
         "--wait",
         "--log=" + server.home.resolve("log"),
         "-o",
-        "-h 127.0.0.1 -k '' -p " + server.port);
+        "-h 127.0.0.1 -k '' -p "
+            + server.port
+            + Stream.of(settings).map(setting -> " -c " + setting).collect(Collectors.joining()));
     return server;
   }
 
-  public DataSource dataSource(String user) {
+  public int port() {
+    return port;
+  }
+
+  public PGSimpleDataSource dataSource(String user) {
     PGSimpleDataSource dataSource = new PGSimpleDataSource();
     dataSource.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + user);
     return dataSource;

@@ -1,6 +1,7 @@
 package dev.braid.reactor;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.checkpoint.CheckpointStore;
@@ -14,6 +15,9 @@ class PostgresStoreTest extends StoreContract {
 
   @BeforeAll
   static void start() throws Exception {
+    assumeTrue(
+        Postgres.isInstalled() || System.getenv("CI") != null,
+        "PostgreSQL (initdb) is not installed.");
     postgres = Postgres.start();
   }
 

@@ -1,21 +1,24 @@
-package dev.braid.benchmarks;
+package dev.braid.benchmarks.path;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.workload.Order;
+import dev.braid.benchmarks.workload.Orders;
 import dev.braid.core.ChangeEvent;
 import dev.braid.reactor.Braid;
 import java.sql.SQLException;
 import java.util.Map;
 
 /** Reads far more than the heap holds. */
-final class SmallHeap {
-  private static final int LONG_STREAM = 10_000_000;
-  private static final int LARGE_TRANSACTION = 1_000_000;
+public final class SmallHeap {
+  private static final int LONG_STREAM = Report.scaled(10_000_000);
+  private static final int LARGE_TRANSACTION = Report.scaled(1_000_000);
 
   private SmallHeap() {}
 
-  static void longStream(String url) throws Exception {
+  public static void longStream(String url) throws Exception {
     try (Orders orders = new Orders(url, "orders", true, 1);
         Braid braid = Braid.connect(url)) {
       orders.write(LONG_STREAM);
@@ -28,7 +31,7 @@ final class SmallHeap {
     }
   }
 
-  static void writeLargeTransaction(String url) throws SQLException {
+  public static void writeLargeTransaction(String url) throws SQLException {
     try (Orders orders = new Orders(url, "orders", true, 1)) {
       for (int id = 0; id < LARGE_TRANSACTION; id++) {
         orders.add(id, id);
@@ -37,7 +40,7 @@ final class SmallHeap {
     }
   }
 
-  static void readLargeTransaction(String url) throws Exception {
+  public static void readLargeTransaction(String url) throws Exception {
     try (Braid braid = Braid.connect(url)) {
       Report.compare(
           "events/s",
@@ -57,8 +60,7 @@ final class SmallHeap {
                                             .block())
                                     .changes()) {
                               checkState(
-                                  requireNonNull(change.after(Orders.Order.class)).stamp()
-                                      == next++,
+                                  requireNonNull(change.after(Order.class)).stamp() == next++,
                                   "A row is out of place.");
                             }
                             checkState(next == LARGE_TRANSACTION, "Rows are missing.");

@@ -1,10 +1,12 @@
-package dev.braid.benchmarks;
+package dev.braid.benchmarks.path;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import dev.braid.benchmarks.Orders.Order;
-import dev.braid.benchmarks.Orders.Tally;
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.workload.Order;
+import dev.braid.benchmarks.workload.Orders;
+import dev.braid.benchmarks.workload.Tally;
 import dev.braid.reactor.Braid;
 import dev.braid.spring.BraidAutoConfiguration;
 import dev.braid.spring.Change;
@@ -20,8 +22,8 @@ import reactor.core.publisher.Mono;
  * A Spring listener against the same handler under {@code process}. The listener's time includes
  * its context's start.
  */
-final class Listeners {
-  private static final int EVENTS = 1_000_000;
+public final class Listeners {
+  private static final int EVENTS = Report.scaled(1_000_000);
   private static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private Listeners() {}
@@ -29,11 +31,11 @@ final class Listeners {
   record Counter(Tally tally) {
     @ChangeListener(stream = "orders_cdc", group = "${group}")
     void on(Change<Order> change) {
-      tally.add(requireNonNull(change.after()));
+      tally.add(change.before(), requireNonNull(change.after()));
     }
   }
 
-  static void run(String url) throws Exception {
+  public static void run(String url) throws Exception {
     try (Orders orders = new Orders(url, "orders", true, 1)) {
       orders.write(EVENTS);
       Report.compare(

@@ -1,15 +1,17 @@
-package dev.braid.benchmarks;
+package dev.braid.benchmarks.path;
 
 import com.google.common.collect.ImmutableMap;
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.workload.Orders;
 import dev.braid.reactor.Braid;
 
 /** Durable JDBC batches from one thread, with and without capture. */
-final class Writes {
-  private static final int ROWS = 500_000;
+public final class Writes {
+  private static final int ROWS = Report.scaled(500_000);
 
   private Writes() {}
 
-  static void run(String url) throws Exception {
+  public static void run(String url) throws Exception {
     Report.compare(
         "rows/s",
         ImmutableMap.of(
@@ -27,6 +29,7 @@ final class Writes {
         CatchUp.rate(orders, tally -> CatchUp.events(braid.stream(orders.stream).untilNow(), tally))
             .call();
       }
+      orders.requireStored();
       orders.drop();
       return ROWS / seconds;
     }

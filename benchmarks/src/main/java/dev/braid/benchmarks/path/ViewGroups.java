@@ -1,8 +1,9 @@
-package dev.braid.benchmarks;
+package dev.braid.benchmarks.path;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.benchmarks.measure.Report;
 import dev.braid.core.jdbc.DriverSource;
 import dev.braid.core.jdbc.Sql;
 import java.sql.PreparedStatement;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** What a streaming view costs for each event, as the number of its groups grows. */
-final class ViewGroups {
+public final class ViewGroups {
   private static final int EVENTS = 1_000_000;
   private static final int COMMIT_SIZE = 1_000;
 
@@ -22,7 +23,7 @@ final class ViewGroups {
 
   private ViewGroups() {}
 
-  static void run(String url) throws Exception {
+  public static void run(String url) throws Exception {
     try (Sql sql = Sql.open(DriverSource.of(url))) {
       sql.update(
           "CREATE TABLE sales (id BIGINT PRIMARY KEY, customer BIGINT, total DECIMAL(12,2))");

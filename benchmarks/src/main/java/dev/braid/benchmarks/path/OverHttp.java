@@ -1,54 +1,29 @@
-package dev.braid.benchmarks;
-
-import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.braid.benchmarks.path;
 
 import com.google.common.collect.ImmutableMap;
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.workload.EventClients;
+import dev.braid.benchmarks.workload.Orders;
+import dev.braid.benchmarks.workload.Served;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.ChangeStream;
-import dev.braid.server.command.Main;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
 
 /** Clients of {@code braid serve}, which runs in another process with a 512 MB heap. */
-final class OverHttp implements AutoCloseable {
-  private static final int EVENTS = 1_000_000;
+public final class OverHttp {
+  private static final int EVENTS = Report.scaled(1_000_000);
   private static final int CLIENTS = 1_000;
-  private static final int COMMITS = 500;
+  private static final int COMMITS = Report.scaled(500);
   private static final long PACE = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final Process server;
-  private final String url;
+  private OverHttp() {}
 
-  /** Serves a directory beside that of a database. */
-  private OverHttp(String beside) throws IOException {
-    server =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "serve",
-                "--port=0",
-                "--data=" + beside.substring("jdbc:braid:file:".length()) + "-served")
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String line = server.inputReader(UTF_8).readLine();
-    checkState(line != null, "The server did not start.");
-    url = line.substring(line.lastIndexOf(' ') + 1);
-  }
-
-  static void catchUp(String local) throws Exception {
-    try (OverHttp http = new OverHttp(local);
-        Orders orders = http.orders();
+  public static void catchUp(String local) throws Exception {
+    try (Served http = new Served(local);
+        Orders orders = new Orders(http.jdbcUrl(), "orders", true, 1);
         Braid braid = Braid.connect(http.url)) {
       orders.write(EVENTS);
       ChangeStream stream = braid.stream(orders.stream).untilNow();
@@ -71,20 +46,20 @@ final class OverHttp implements AutoCloseable {
     }
   }
 
-  static void writes(String local) throws Exception {
-    try (OverHttp http = new OverHttp(local)) {
+  public static void writes(String local) throws Exception {
+    try (Served http = new Served(local)) {
       Report.compare(
           "rows/s",
           ImmutableMap.of(
               "durable batches in process", () -> Writes.rate(local, true),
-              "durable batches over HTTP", () -> Writes.rate("jdbc:braid:" + http.url, true)));
+              "durable batches over HTTP", () -> Writes.rate(http.jdbcUrl(), true)));
     }
   }
 
   /** Single-row commits at 100 a second, timed from before the write to each client. */
-  static void liveClients(String local) throws Exception {
-    try (OverHttp http = new OverHttp(local);
-        Orders orders = http.orders();
+  public static void liveClients(String local) throws Exception {
+    try (Served http = new Served(local);
+        Orders orders = new Orders(http.jdbcUrl(), "orders", true, 1);
         EventClients clients = new EventClients(http.url, orders.stream, CLIENTS)) {
       Report.compare("ms", Map.of("commit to 1,000 SSE clients, p99", () -> p99(orders, clients)));
     }
@@ -97,9 +72,7 @@ final class OverHttp implements AutoCloseable {
         new FutureTask<>(
             () -> {
               for (int i = 0; i < COMMITS; i++) {
-                for (long wait; (wait = start + i * PACE - System.nanoTime()) > 0; ) {
-                  LockSupport.parkNanos(wait);
-                }
+                Latency.parkUntil(start + i * PACE);
                 orders.add(i, i);
                 orders.commit();
               }
@@ -113,15 +86,5 @@ final class OverHttp implements AutoCloseable {
         lsn -> nanos.recordValue(System.nanoTime() - start - (lsn - before - 1) * PACE));
     writes.get();
     return nanos.getValueAtPercentile(99) / 1e6;
-  }
-
-  private Orders orders() throws SQLException {
-    return new Orders("jdbc:braid:" + url, "orders", true, 1);
-  }
-
-  @Override
-  public void close() {
-    server.destroy();
-    server.onExit().join();
   }
 }

@@ -1,4 +1,4 @@
-package dev.braid.benchmarks;
+package dev.braid.benchmarks.workload;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,14 +17,14 @@ import java.util.function.LongConsumer;
  * Clients of server-sent events, all on one thread. They check that the ids count up from 1, and
  * leave the JSON unread, so that the server is what is measured.
  */
-final class EventClients implements AutoCloseable {
+public final class EventClients implements AutoCloseable {
   private static final long PATIENCE = TimeUnit.SECONDS.toMillis(60);
 
   private final Selector selector = Selector.open();
   private final ByteBuffer buffer = ByteBuffer.allocate(256 << 10);
   private long delivered;
 
-  EventClients(String url, String stream, int clients) throws IOException {
+  public EventClients(String url, String stream, int clients) throws IOException {
     URI server = URI.create(url);
     byte[] request =
         ("GET /v1/streams/" + stream + "/events?group=g HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -39,7 +39,7 @@ final class EventClients implements AutoCloseable {
   }
 
   /** Returns when every client has had the event with an lsn. */
-  void readUpTo(long last, LongConsumer onEvent) throws IOException {
+  public void readUpTo(long last, LongConsumer onEvent) throws IOException {
     while (delivered < last * selector.keys().size()) {
       checkState(selector.select(PATIENCE) > 0, "The server fell silent.");
       for (SelectionKey key : selector.selectedKeys()) {

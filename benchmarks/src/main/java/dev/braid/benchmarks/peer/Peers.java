@@ -1,0 +1,186 @@
+package dev.braid.benchmarks.peer;
+
+import com.google.common.base.Functions;
+import com.google.common.collect.Maps;
+import dev.braid.benchmarks.measure.Options;
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.measure.Samples;
+import dev.braid.benchmarks.path.CatchUp;
+import dev.braid.benchmarks.path.FirstEvent;
+import dev.braid.benchmarks.path.Idle;
+import dev.braid.benchmarks.path.Latency;
+import dev.braid.benchmarks.workload.Orders;
+import dev.braid.benchmarks.workload.Served;
+import dev.braid.engine.jdbc.BraidDataSource;
+import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Gives Braid and the peer the same work, in turns, and holds the results to the targets. */
+public final class Peers {
+  public static final List<String> COLUMNS = Target.COLUMNS;
+
+  private static final int EVENTS = Report.scaled(1_000_000);
+
+  /** One of Braid's paths, and how it should compare with the peer's. */
+  private record Row(String path, Target target, Callable<Double> sample) {}
+
+  /** A table of each contender. */
+  private record Tables(Orders peer, Orders local, Orders remote, Orders uncaptured)
+      implements AutoCloseable {
+    List<Orders> all() {
+      return List.of(peer, local, remote, uncaptured);
+    }
+
+    @Override
+    public void close() throws SQLException {
+      for (Orders orders : all()) {
+        orders.drop();
+        orders.close();
+      }
+    }
+  }
+
+  private final String url;
+  private final Served served;
+  private final Debezium debezium;
+
+  private Peers(String url, Served served, Debezium debezium) {
+    this.url = url;
+    this.served = served;
+    this.debezium = debezium;
+  }
+
+  public static void run(String url) throws Exception {
+    try (Debezium debezium = new Debezium();
+        Served served = new Served(url);
+        Braid inProcess = Braid.connect(url);
+        Braid overHttp = Braid.connect(served.url);
+        Braid throughSql = Braid.connect(new BraidDataSource(url))) {
+      Peers peers = new Peers(url, served, debezium);
+      try (Tables tables = peers.tables("warm_up", 1)) {
+        for (Orders orders : tables.all()) {
+          orders.write(EVENTS / 10);
+        }
+      }
+      try (Tables tables = peers.tables("orders", 1)) {
+        String slot = debezium.slot();
+        writes(tables);
+        peers.catchUp(tables, slot, inProcess, overHttp, throughSql);
+      }
+      try (Tables tables = peers.tables("live", Latency.PARTITIONS)) {
+        peers.latency(tables, inProcess, overHttp);
+      }
+    }
+  }
+
+  /** The table with no capture has a database of its own, as the others do. */
+  private Tables tables(String name, int partitions) throws SQLException {
+    return new Tables(
+        debezium.orders(name),
+        new Orders(url, name, true, partitions),
+        new Orders(served.jdbcUrl(), name, true, partitions),
+        new Orders(url + "-uncaptured", name, false, partitions));
+  }
+
+  /** Each round writes a part of the stream that is read afterwards. */
+  private static void writes(Tables tables) throws Exception {
+    int rounds = Options.rounds(Report.ROUNDS);
+    int rows = EVENTS / rounds;
+    Map<Orders, Samples> rates =
+        Report.sample(
+            Maps.toMap(
+                tables.all(), orders -> () -> rows / Report.seconds(() -> orders.write(rows))),
+            rounds);
+    for (Orders orders : tables.all()) {
+      orders.requireStored();
+    }
+    Function<Orders, Samples> rate = Functions.forMap(rates);
+    Samples peer = rate.apply(tables.peer);
+    Samples local = rate.apply(tables.local);
+    Target.atLeast(3).compare("durable JDBC writes with capture on", "rows/s", local, peer);
+    Target.atLeast(0.7)
+        .compare(
+            "the same, beside Braid with capture off",
+            "rows/s",
+            local,
+            rate.apply(tables.uncaptured));
+    Target.NONE.compare("durable JDBC writes over HTTP", "rows/s", rate.apply(tables.remote), peer);
+  }
+
+  private void catchUp(
+      Tables tables, String slot, Braid inProcess, Braid overHttp, Braid throughSql)
+      throws Exception {
+    Orders local = tables.local;
+    ChangeStream stream = inProcess.stream(local.stream).untilNow();
+    ChangeStream remote = overHttp.stream(tables.remote.stream).untilNow();
+    ChangeStream polled = throughSql.stream(local.stream).untilNow();
+    compare(
+        "events/s",
+        CatchUp.checked(tables.peer, tally -> debezium.catchUp(tables.peer, slot, tally)),
+        new Row(
+            "`events()` in process",
+            Target.atLeast(30),
+            CatchUp.rate(local, tally -> CatchUp.events(stream, tally))),
+        new Row(
+            "`process()` with checkpoints",
+            Target.atLeast(15),
+            CatchUp.rate(local, tally -> CatchUp.process(stream, tally))),
+        new Row(
+            "`transactions()`",
+            Target.atLeast(20),
+            CatchUp.rate(local, tally -> CatchUp.transactions(stream, tally))),
+        new Row(
+            "`events()` over HTTP",
+            Target.atLeast(10),
+            CatchUp.rate(tables.remote, tally -> CatchUp.events(remote, tally))),
+        new Row(
+            "`events()` through SQL",
+            Target.atLeast(4),
+            CatchUp.rate(local, tally -> CatchUp.events(polled, tally))));
+  }
+
+  private void latency(Tables tables, Braid inProcess, Braid overHttp) throws Exception {
+    compare(
+        "ms",
+        () -> Latency.p99(tables.peer, debezium.follower(tables.peer)),
+        new Row(
+            "commit to consumer in process, p99",
+            Target.atMost(0.25),
+            () -> Latency.p99(tables.local, Latency.events(inProcess.stream(tables.local.stream)))),
+        new Row(
+            "commit to consumer over HTTP, p99",
+            Target.atMost(0.5),
+            () ->
+                Latency.p99(tables.remote, Latency.events(overHttp.stream(tables.remote.stream)))));
+  }
+
+  private static void compare(String unit, Callable<Double> peer, Row... rows) throws Exception {
+    List<Callable<Double>> paths =
+        Stream.concat(Stream.of(peer), Stream.of(rows).map(Row::sample)).toList();
+    Function<Callable<Double>, Samples> samples =
+        Functions.forMap(Report.inTurn(Maps.toMap(paths, path -> path)));
+    for (Row row : rows) {
+      row.target.compare(row.path, unit, samples.apply(row.sample), samples.apply(peer));
+    }
+  }
+
+  public static void firstEvent(String url) throws Exception {
+    Target.under(1, "a new JVM to its first event", "s", FirstEvent.measure(url));
+  }
+
+  public static void idleEvents(String url) throws Exception {
+    Target.under(
+        1, "idle `events()`, 1,000 partitions", "% of a core", Idle.events(url + "-events"));
+  }
+
+  public static void idleWorker(String url) throws Exception {
+    Target.under(
+        1, "an idle worker, 1,000 partitions", "% of a core", Idle.worker(url + "-worker"));
+  }
+}
