@@ -28,7 +28,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
@@ -117,7 +121,9 @@ public final class OnPhoenix {
               "a loop with pages of 1,000",
                   () -> rate(amounts -> byHand(sql, partitions, 1_000, amounts)),
               "a loop with no pages",
-                  () -> rate(amounts -> byHand(sql, partitions, Integer.MAX_VALUE, amounts))));
+                  () -> rate(amounts -> byHand(sql, partitions, Integer.MAX_VALUE, amounts)),
+              "the cluster's limit: four queries at once, their JSON unread",
+                  () -> CHANGES / Report.seconds(() -> drainAtOnce(partitions))));
       Report.compare(
           "ms",
           Map.of(
@@ -168,6 +174,38 @@ public final class OnPhoenix {
           }
         }
       }
+    }
+  }
+
+  private void drainAtOnce(List<String> partitions) throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      long rows = 0;
+      for (Future<Long> drained :
+          threads.invokeAll(
+              partitions.stream().<Callable<Long>>map(id -> () -> drain(id)).toList())) {
+        rows += drained.get();
+      }
+      checkState(rows == CHANGES, "Events are missing or repeated.");
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private long drain(String partition) throws SQLException {
+    try (Sql sql = Sql.open(phoenix);
+        PreparedStatement statement =
+            sql.prepare(
+                "SELECT /*+ CDC_INCLUDE(PRE, CHANGE) */ ID, \"CDC JSON\" FROM "
+                    + cdc
+                    + " WHERE PARTITION_ID() = ?",
+                partition);
+        ResultSet rows = statement.executeQuery()) {
+      long count = 0;
+      while (rows.next()) {
+        count++;
+      }
+      return count;
     }
   }
 

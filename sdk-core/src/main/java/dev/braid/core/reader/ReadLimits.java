@@ -14,17 +14,19 @@ public record ReadLimits(int pageBytes, long laneBytes, long totalBytes) {
   private static final int KB = 1024;
   private static final int MB = 1024 * KB;
 
-  /** A page of the engine stays in the processor's cache. A query of Phoenix is slow to start. */
-  private static int pageBytes(List<Feed> feeds) {
-    return feeds.get(0).isCommitOrdered() ? 256 * KB : 4 * MB;
-  }
-
   public static ReadLimits observing(List<Feed> feeds) {
-    return new ReadLimits(pageBytes(feeds), 3L * pageBytes(feeds), 32L * MB / feeds.size());
+    return of(feeds, 768 * KB, 32 * MB);
   }
 
   /** Leaves room for the changes that wait behind a slow row. */
   public static ReadLimits processing(List<Feed> feeds) {
-    return new ReadLimits(pageBytes(feeds), 8L * MB, 48L * MB / feeds.size());
+    return of(feeds, 8 * MB, 48 * MB);
+  }
+
+  /** A page of the engine stays in the processor's cache. A query of Phoenix is dear. */
+  private static ReadLimits of(List<Feed> feeds, long engineLane, long engineTotal) {
+    return feeds.get(0).isCommitOrdered()
+        ? new ReadLimits(256 * KB, engineLane, engineTotal / feeds.size())
+        : new ReadLimits(16 * MB, 16L * MB, 96L * MB / feeds.size());
   }
 }

@@ -14,6 +14,7 @@ import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ImageDialect;
 import dev.braid.core.type.SqlType;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -43,6 +44,9 @@ public final class EventDecoder {
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
 
+  /** Just under a megabyte, which is the least region of G1. */
+  private static final int LARGEST_BLOCK = 1_000 * 1_024;
+
   private final EventShape shape;
   private final ImageDialect dialect;
   private final List<Column> columns;
@@ -53,6 +57,9 @@ public final class EventDecoder {
   private final ByteSink before = new ByteSink(512);
   private final ByteSink body = new ByteSink(1024);
   private String eventType = "";
+
+  /** Where bodies are kept. A collector moves a few large arrays more cheaply than many small. */
+  private ByteBuffer block = ByteBuffer.allocate(0);
 
   public EventDecoder(EventShape shape, ImageDialect dialect) {
     this.shape = shape;
@@ -164,7 +171,7 @@ public final class EventDecoder {
     if (operation == Operation.INSERT || operation == Operation.UPDATE) {
       cells(key, post.given ? post : change, post.given ? post : pre, body);
     }
-    return new PackedEvent(shape, partition, timestamp, lsn, body.toArray(), 0, body.size());
+    return keep(partition, timestamp, lsn);
   }
 
   /** A row of the table, with a value for each column, as an event of a snapshot. */
@@ -178,7 +185,17 @@ public final class EventDecoder {
     for (int i = 0; i < columns.size(); i++) {
       Cells.write(columns.get(i).type(), values.get(i), body);
     }
-    return new PackedEvent(shape, Partition.SNAPSHOT, timestamp, 0, body.toArray(), 0, body.size());
+    return keep(Partition.SNAPSHOT, timestamp, 0);
+  }
+
+  private PackedEvent keep(String partition, long timestamp, long lsn) {
+    if (block.remaining() < body.size()) {
+      block =
+          ByteBuffer.allocate(Math.max(body.size(), Math.min(2 * block.capacity(), LARGEST_BLOCK)));
+    }
+    int offset = block.position();
+    block.put(body.array(), 0, body.size());
+    return new PackedEvent(shape, partition, timestamp, lsn, block.array(), offset, body.size());
   }
 
   private void cells(List<@Nullable Object> key, Image top, Image bottom, ByteSink out) {

@@ -13,6 +13,12 @@ final class Trail {
   /** Keeps the first event quick. */
   private static final int FIRST_LIMIT = 250;
 
+  /**
+   * How many index rows a region server takes at a time. It reads a table row once for all of its
+   * changes among them, so smaller queries cost more for each event, and larger ones no less.
+   */
+  private static final int SERVER_PAGE = 32 * 1024;
+
   final Delivered delivered;
 
   /** The LIMIT for the next page. */
@@ -68,7 +74,8 @@ final class Trail {
       key = KeyFilter.keyOf(events.get(events.size() - 1));
       long fitting =
           (long) maxBytes * events.size() / events.stream().mapToLong(PackedEvent::weight).sum();
-      limit = (int) fitting + 1;
+      // What a query prepares beyond a full page is thrown away, so leave room for larger events.
+      limit = (int) Math.min(fitting * 3 / 4 + 1, SERVER_PAGE);
     }
   }
 }
