@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,25 +14,25 @@ import org.jspecify.annotations.Nullable;
 public final class SourceSettings {
   private static final Duration LONGEST = Duration.ofDays(36_500);
   private static final SourceSettings DEFAULTS =
-      new SourceSettings(Duration.ofSeconds(5), null, Duration.ofHours(1), ZoneOffset.UTC);
+      new SourceSettings(Duration.ofSeconds(5), null, Duration.ofHours(1), null);
 
   private final Duration settleTime;
   private final @Nullable Duration maxLookback;
   private final Duration lateHorizon;
-  private final ZoneId serverZone;
+  private final @Nullable ZoneId serverZone;
 
   private SourceSettings(
       Duration settleTime,
       @Nullable Duration maxLookback,
       Duration lateHorizon,
-      ZoneId serverZone) {
+      @Nullable ZoneId serverZone) {
     this.settleTime = settleTime;
     this.maxLookback = maxLookback;
     this.lateHorizon = lateHorizon;
     this.serverZone = serverZone;
   }
 
-  /** A settle time of 5 seconds, a late horizon of an hour, and servers in UTC. */
+  /** A settle time of 5 seconds, and a late horizon of an hour. */
   public static SourceSettings defaults() {
     return DEFAULTS;
   }
@@ -67,7 +66,10 @@ public final class SourceSettings {
         settleTime, maxLookback, checked("late horizon", horizon), serverZone);
   }
 
-  /** The default time zone of the region servers' JVMs, in which they print a TIMESTAMP. */
+  /**
+   * The default time zone of the region servers' JVMs, in which they print a TIMESTAMP. Without it,
+   * the zone is worked out from what they print.
+   */
   public SourceSettings withServerZone(ZoneId zone) {
     return new SourceSettings(settleTime, maxLookback, lateHorizon, requireNonNull(zone));
   }
@@ -85,7 +87,8 @@ public final class SourceSettings {
     return lateHorizon;
   }
 
-  public ZoneId serverZone() {
+  /** Null if it was not set. */
+  public @Nullable ZoneId serverZone() {
     return serverZone;
   }
 
@@ -107,6 +110,6 @@ public final class SourceSettings {
         + ", late horizon "
         + lateHorizon
         + ", server zone "
-        + serverZone;
+        + (serverZone == null ? "not set" : serverZone);
   }
 }

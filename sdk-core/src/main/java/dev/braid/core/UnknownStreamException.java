@@ -37,6 +37,15 @@ public final class UnknownStreamException extends BraidException {
             + " ON <table>.");
   }
 
+  /** The name is that of a CDC object for which Phoenix keeps no lineage. */
+  public static UnknownStreamException unlisted(TableName cdc) {
+    return new UnknownStreamException(
+        "The CDC object "
+            + cdc
+            + " has no stream in SYSTEM.CDC_STREAM_STATUS, as is so for one on a view. Phoenix records no splits"
+            + " for it, so the order of its changes is unknown. Create a CDC object on the table, and read that.");
+  }
+
   /** The name as it has to be typed, with quotes only if it needs them. */
   private static String typed(TableName name) {
     boolean plain = String.join(".", Identifiers.parse(name.toString())).equals(name.toString());

@@ -34,7 +34,7 @@ public record BraidProperties(
    *     unless the Phoenix client's configuration has it.
    * @param lateHorizon How long after its timestamp a change may appear and still be found. 1h by
    *     default.
-   * @param serverZone Time zone of the region servers' JVMs. UTC by default.
+   * @param serverZone Time zone of the region servers' JVMs. Found by asking them by default.
    */
   public record Phoenix(
       @Nullable Duration settleTime,

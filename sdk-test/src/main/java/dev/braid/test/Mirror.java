@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -54,6 +55,10 @@ final class Mirror {
 
   ClusterState cluster() {
     return cluster;
+  }
+
+  synchronized ZoneId zone() {
+    return cluster.zone;
   }
 
   synchronized long queries() {

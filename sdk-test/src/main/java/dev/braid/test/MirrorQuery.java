@@ -11,6 +11,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -40,6 +44,7 @@ final class MirrorQuery {
       Pattern.compile(
           "(?<json>\"CDC JSON\"(?<item>(?=\\s*(,|$)))?)|"
               + QUOTED
+              + "|CAST\\(CAST\\((?<printed>-?\\d+) AS BIGINT\\) AS TIMESTAMP\\)(?=[^\\[]*])"
               + "|\\b(?<function>PARTITION_ID|PHOENIX_ROW_TIMESTAMP|NOW)\\s*\\(\\)",
           FLAGS);
   private static final Pattern PARAMETER =
@@ -55,8 +60,11 @@ final class MirrorQuery {
   private final Matcher parts;
   private final String table;
   private final boolean isStream;
+  private final ZoneId zone;
 
-  private MirrorQuery(String sql, String masked, Matcher parts, String table, boolean isStream) {
+  private MirrorQuery(
+      String sql, String masked, Matcher parts, String table, boolean isStream, ZoneId zone) {
+    this.zone = zone;
     this.sql = sql;
     this.masked = masked;
     this.parts = parts;
@@ -83,13 +91,15 @@ final class MirrorQuery {
     }
     TableName name = TableName.parse(sql.substring(parts.start("from"), parts.end("from")));
     if (!name.schema().equals("SYSTEM")) {
-      return mirror.isStream(name) ? new MirrorQuery(sql, masked, parts, name.sql(), true) : null;
+      return mirror.isStream(name)
+          ? new MirrorQuery(sql, masked, parts, name.sql(), true, mirror.zone())
+          : null;
     }
     String table = SystemTables.BY_NAME.get(name.name());
     if (table == null) {
       throw new SQLSyntaxErrorException("Table undefined: " + name + ".", Queries.TABLE_UNDEFINED);
     }
-    return new MirrorQuery(sql, masked, parts, table, false);
+    return new MirrorQuery(sql, masked, parts, table, false, mirror.zone());
   }
 
   /** Whether a parameter, counted from 1, is compared with the time of events. */
@@ -187,7 +197,15 @@ final class MirrorQuery {
             case "NOW" -> "DATE '" + Instant.ofEpochMilli(now) + "'";
             default -> term.group();
           };
-      if (term.group("json") != null) {
+      if (term.group("printed") != null) {
+        // An array's instants become text in the servers' zone.
+        long at = Long.parseLong(term.group("printed"));
+        LocalDateTime local =
+            LocalDateTime.ofInstant(
+                Instant.ofEpochMilli(at + TimeZone.getTimeZone(zone).getOffset(at)),
+                ZoneOffset.UTC);
+        replacement = "'" + local.toString().replace('T', ' ') + "'";
+      } else if (term.group("json") != null) {
         String before = text.substring(0, term.start()).strip();
         boolean isItem =
             name.equals("list")

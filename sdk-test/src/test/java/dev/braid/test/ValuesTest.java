@@ -17,7 +17,10 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesTest extends PhoenixFixture {
   @Test
@@ -56,6 +59,46 @@ class ValuesTest extends PhoenixFixture {
       assertThat(events.get(0).after().toMap().values().toArray()).containsExactly(row);
       assertThat(events.get(1).operation()).isEqualTo(Operation.TTL_DELETE);
       assertThat(events.get(1).before().toMap().values().toArray()).containsExactly(row);
+    }
+  }
+
+  /** Paris differs from Berlin in 1976, and Havana from New York in the hour of a change. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"UTC", "GMT+05:45", "Europe/Paris", "America/Havana", "Australia/Lord_Howe"})
+  void theServersZoneIsFoundWithoutASetting(String zone) {
+    phoenix.serverZone(ZoneId.of(zone));
+    phoenix.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, ts TIMESTAMP)", "CREATE CDC c ON t");
+    List<Instant> written =
+        Stream.of(
+                "1976-07-01T12:00:00Z",
+                "2024-01-15T12:00:00.123456789Z",
+                "2024-03-10T06:00:00Z",
+                "2024-07-15T12:00:00Z")
+            .map(Instant::parse)
+            .toList();
+    written.forEach(
+        at -> phoenix.execute("UPSERT INTO t VALUES (" + written.indexOf(at) + ", '" + at + "')"));
+
+    try (Braid unaware = Braid.connect(phoenix.dataSource(), SETTINGS)) {
+      assertThat(events(unaware.stream("c")))
+          .extracting(event -> event.after().get("ts"))
+          .isEqualTo(written);
+    }
+  }
+
+  @Test
+  void aZoneThatIsNotTheServersIsRefusedEvenIfItAgreesInWinter() {
+    phoenix.serverZone(ZoneId.of("Europe/London"));
+    phoenix.execute(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, ts TIMESTAMP)",
+        "CREATE CDC c ON t",
+        "UPSERT INTO t VALUES (1, '2024-07-15 12:00:00')");
+
+    try (Braid wrong =
+        Braid.connect(phoenix.dataSource(), SETTINGS.withServerZone(ZoneId.of("UTC")))) {
+      assertThatThrownBy(() -> events(wrong.stream("c")))
+          .hasMessageContaining("are not in the zone UTC");
     }
   }
 

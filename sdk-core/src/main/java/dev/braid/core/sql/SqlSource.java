@@ -80,13 +80,17 @@ public final class SqlSource implements ChangeSource {
     }
     // The arguments are patterns, so they may match other names too.
     try (ResultSet tables =
-        sql.connection().getMetaData().getTables(null, null, name.name(), new String[] {"TABLE"})) {
+        sql.connection()
+            .getMetaData()
+            .getTables(null, null, name.name(), new String[] {"TABLE", "CDC"})) {
       while (tables.next()) {
         if (name.equals(
             new TableName(
                 Objects.toString(tables.getString("TABLE_SCHEM"), ""),
                 tables.getString("TABLE_NAME")))) {
-          return UnknownStreamException.table(name, null);
+          return tables.getString("TABLE_TYPE").equals("TABLE")
+              ? UnknownStreamException.table(name, null)
+              : UnknownStreamException.unlisted(name);
         }
       }
     }

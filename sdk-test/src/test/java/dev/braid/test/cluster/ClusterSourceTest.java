@@ -30,7 +30,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -59,8 +58,7 @@ class ClusterSourceTest {
   private static final SourceSettings SETTINGS =
       SourceSettings.defaults()
           .withSettleTime(Duration.ofMillis(500))
-          .withMaxLookback(Duration.ofMinutes(10))
-          .withServerZone(ZoneId.of(System.getProperty("braid.phoenix.zone", "UTC")));
+          .withMaxLookback(Duration.ofMinutes(10));
 
   private final Braid braid = Braid.connect(Cluster.dataSource(), SETTINGS);
   private String table = Cluster.name();
@@ -262,6 +260,27 @@ class ClusterSourceTest {
     Cluster.execute("DROP CDC " + cdc + " ON " + table);
     Cluster.execute("CREATE CDC " + cdc + " ON " + table);
     assertThatThrownBy(feed::topology).isInstanceOf(StreamReplacedException.class);
+  }
+
+  @Test
+  void aCdcOnAViewIsRefusedByName() throws SQLException {
+    Cluster.execute("CREATE TABLE " + table + " (K INTEGER PRIMARY KEY, V INTEGER)");
+    Cluster.execute("CREATE VIEW " + table + "_V AS SELECT * FROM " + table + " WHERE K > 5");
+    Cluster.execute("CREATE CDC " + cdc + " ON " + table + "_V");
+    table += " CASCADE";
+
+    assertThatThrownBy(() -> read(Start.earliest())).hasMessageContaining("one on a view");
+  }
+
+  @Test
+  void aKeyColumnThatIsAddedEndsTheReaderByName() throws SQLException {
+    create("(K VARCHAR PRIMARY KEY, V INTEGER)");
+    Cluster.execute("UPSERT INTO " + table + " VALUES ('a', 1)");
+    assertThat(read(Start.earliest())).hasSize(1);
+    Cluster.execute("ALTER TABLE " + table + " ADD K2 VARCHAR PRIMARY KEY");
+    Cluster.execute("UPSERT INTO " + table + " (K, K2, V) VALUES ('a', 'b', 2)");
+
+    assertThatThrownBy(() -> read(Start.earliest())).hasMessageContaining("a key column is added");
   }
 
   @Test

@@ -49,8 +49,8 @@ final class StreamOptions {
       names = "--server-zone",
       paramLabel = "ZONE",
       order = 54,
-      description = "Phoenix: the time zone of the region servers. Default: UTC.")
-  private ZoneId serverZone = SourceSettings.defaults().serverZone();
+      description = "Phoenix: the time zone of the region servers. Default: found by asking them.")
+  private @Nullable ZoneId serverZone;
 
   /** Connects, lends the stream to an action, and closes the connection. */
   void use(Consumer<ChangeStream> action) throws IOException {
@@ -65,10 +65,8 @@ final class StreamOptions {
 
   private SourceSettings settings() {
     SourceSettings settings =
-        SourceSettings.defaults()
-            .withSettleTime(settleTime)
-            .withLateHorizon(lateHorizon)
-            .withServerZone(serverZone);
+        SourceSettings.defaults().withSettleTime(settleTime).withLateHorizon(lateHorizon);
+    settings = serverZone == null ? settings : settings.withServerZone(serverZone);
     return maxLookback == null ? settings : settings.withMaxLookback(maxLookback);
   }
 }

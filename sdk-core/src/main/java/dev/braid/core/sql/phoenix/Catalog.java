@@ -15,10 +15,12 @@ import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ImageDialect;
+import dev.braid.core.type.SqlType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -40,15 +42,18 @@ final class Catalog {
 
   private final StreamName stream;
   private final Set<Scope> scopes;
-  private final ImageDialect dialect;
+  private final @Nullable ZoneId givenZone;
   private final Map<String, Integer> columnIds = new HashMap<>();
   private final List<TableSchema> versions = new ArrayList<>();
   private volatile @Nullable EventShape shape;
 
-  Catalog(StreamName stream, Set<Scope> scopes, ZoneId serverZone) {
+  /** Null until a column needs it. */
+  private volatile @Nullable ZoneId zone;
+
+  Catalog(StreamName stream, Set<Scope> scopes, @Nullable ZoneId givenZone) {
     this.stream = stream;
     this.scopes = Set.copyOf(scopes);
-    this.dialect = new ImageDialect(serverZone);
+    this.givenZone = givenZone;
   }
 
   /** The FROM and WHERE clauses for a table's rows, which take its {@link #parameters}. */
@@ -68,7 +73,7 @@ final class Catalog {
   }
 
   EventDecoder decoder(EventShape of) {
-    return new EventDecoder(of, dialect);
+    return new EventDecoder(of, new ImageDialect(Objects.requireNonNullElse(zone, ZoneOffset.UTC)));
   }
 
   /** The shape now, which is the same object for as long as the columns are. */
@@ -98,6 +103,11 @@ final class Catalog {
     }
     if (columns.isEmpty()) {
       throw stream.replaced();
+    }
+    if (zone == null
+        && columns.values().stream()
+            .anyMatch(column -> !column.isKey() && column.type().base() == SqlType.TIMESTAMP)) {
+      zone = ServerZone.find(sql, givenZone, StreamStatus.read(sql, stream).now());
     }
     EventShape known = shape;
     if (known == null || !known.schema().columns().equals(List.copyOf(columns.values()))) {
