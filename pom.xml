@@ -12,6 +12,7 @@
     <module>engine-embedded</module>
     <module>sdk-reactor</module>
     <module>sdk-test</module>
+    <module>delivery</module>
     <module>server</module>
     <module>sdk-spring</module>
     <module>examples</module>
@@ -23,6 +24,7 @@
     <!-- Tests are short, so the optimising compiler would cost them more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <antlr.version>4.13.2</antlr.version>
+    <kafka.version>4.4.0</kafka.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring.version>7.1.0</spring.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
@@ -90,6 +92,16 @@
         <groupId>dev.braid</groupId>
         <artifactId>braid-spring-boot-starter</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.braid</groupId>
+        <artifactId>braid-delivery</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

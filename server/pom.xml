@@ -19,6 +19,15 @@
       <artifactId>braid-engine-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.braid</groupId>
+      <artifactId>braid-delivery</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

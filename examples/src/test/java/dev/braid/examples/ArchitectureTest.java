@@ -27,6 +27,8 @@ class ArchitectureTest {
         .definedBy("dev.braid.reactor..")
         .layer("engine-embedded")
         .definedBy("dev.braid.engine..")
+        .layer("delivery")
+        .definedBy("dev.braid.delivery..")
         .layer("server")
         .definedBy("dev.braid.server..")
         .layer("sdk-test")
@@ -46,8 +48,10 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
         .whereLayer("sdk-spring")
         .mayOnlyAccessLayers("sdk-core", "sdk-reactor")
+        .whereLayer("delivery")
+        .mayOnlyAccessLayers("sdk-core", "sdk-reactor")
         .whereLayer("server")
-        .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded")
+        .mayOnlyAccessLayers("sdk-core", "sdk-reactor", "engine-embedded", "delivery")
         .check(BRAID);
   }
 

@@ -133,6 +133,15 @@ public final class ChangeStream {
   }
 
   /**
+   * What {@link #transactions} is assembled from: {@link #batches} that begin with a whole commit,
+   * and an empty one for each move of the resolved timestamp, about once a second when idle.
+   * Phoenix refuses this.
+   */
+  public Flux<ChangeBatch> commitBatches() {
+    return flux(View.COMMITS);
+  }
+
+  /**
    * The frontier as it rises: each value promises that no change at or before it is still to come.
    */
   public Flux<Hlc> resolved() {

@@ -13,6 +13,7 @@ import dev.braid.core.group.GroupInfo;
 import dev.braid.core.group.Groups;
 import dev.braid.core.group.Kind;
 import dev.braid.core.group.Policy;
+import dev.braid.core.group.Turn;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
@@ -157,6 +158,20 @@ public final class ConsumerGroup {
   public Processor processTransactions(
       Function<? super Transaction, ? extends Publisher<?>> handler) {
     return processor(Kind.TRANSACTIONS, handler);
+  }
+
+  /**
+   * Gives one worker at a time a {@link Turn}, in which it reads the streams for itself and stores
+   * what progress it likes. The others stand by. The handler has no time limit, and its failure
+   * ends the worker.
+   */
+  public Processor processInTurns(Function<? super Turn, ? extends Publisher<?>> handler) {
+    return with(next -> {
+          next.timeout = LONGEST.multipliedBy(100);
+          next.retries = 0;
+          next.deadLetter = null;
+        })
+        .processor(Kind.TURNS, handler);
   }
 
   /** The group as it is stored, or empty if there is none. */

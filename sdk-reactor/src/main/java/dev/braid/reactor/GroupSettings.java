@@ -8,6 +8,7 @@ import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.group.Groups;
 import dev.braid.core.group.Policy;
 import dev.braid.core.source.Feed;
+import dev.braid.core.time.Backoff;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
@@ -33,8 +34,8 @@ final class GroupSettings {
   int retries = Policy.FOREVER;
   Duration lease = Duration.ofSeconds(10);
   Duration timeout = Duration.ofMinutes(5);
-  Duration firstBackoff = Duration.ofMillis(100);
-  Duration maxBackoff = Duration.ofSeconds(30);
+  Duration firstBackoff = Backoff.DEFAULT.first();
+  Duration maxBackoff = Backoff.DEFAULT.cap();
   MeterRegistry meters = Metrics.globalRegistry;
   @Nullable CheckpointStore store;
   @Nullable BiFunction<ChangeEvent, Throwable, ? extends Publisher<?>> deadLetter;

@@ -98,9 +98,7 @@ final class GroupWorker<T> implements Worker, Client.User {
     List<Feed> feeds = selection.openToRead(settings.client.source(), transactional);
     Groups groups = settings.groups(feeds);
     groups.create(
-        settings.name,
-        transactional,
-        () -> selection.resolveStart(feeds, transactional, opening::delay));
+        settings.name, kind, () -> selection.resolveStart(feeds, transactional, opening::delay));
     return new Opened(
         new Reading(
             feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.processing(feeds)),

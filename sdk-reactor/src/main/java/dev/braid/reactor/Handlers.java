@@ -7,6 +7,7 @@ import dev.braid.core.group.Kind;
 import dev.braid.core.group.Member;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -28,6 +29,8 @@ final class Handlers<T> {
   private final GroupSettings settings;
   private final Kind<T> kind;
   private final Function<? super T, ? extends Publisher<?>> handler;
+  private final Runnable poller;
+  private final BooleanSupplier holdsLeases;
   private int threads;
   private long starts;
   private boolean callsBlock;
@@ -44,6 +47,13 @@ final class Handlers<T> {
     this.settings = settings;
     this.kind = kind;
     this.handler = handler;
+    poller = loop::poll;
+    holdsLeases =
+        () -> {
+          synchronized (loop) {
+            return member.holdsLeases();
+          }
+        };
   }
 
   void startIfIdle() {
@@ -128,6 +138,7 @@ final class Handlers<T> {
   Publisher<?> call(Attempt<T> attempt) {
     Throwable cause = attempt.givenUp();
     if (cause == null) {
+      kind.attach(attempt.item(), poller, holdsLeases);
       return requireNonNull(
           handler.apply(attempt.item()),
           "The handler returned null. Return Mono.empty() if there is nothing to wait for.");

@@ -23,6 +23,7 @@ record View<T>(
 
   static final View<ChangeBatch> BATCHES = new View<>(false, false, start -> List::of);
 
+  static final View<ChangeBatch> COMMITS = new View<>(true, true, start -> List::of);
   static final View<Hlc> RESOLVED =
       new View<>(true, false, start -> batch -> List.of(batch.resolved()));
 

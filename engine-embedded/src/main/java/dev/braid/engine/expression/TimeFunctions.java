@@ -7,9 +7,9 @@ import static dev.braid.engine.expression.Kind.TEXT;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multimap;
+import dev.braid.core.schema.Spelling;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.syntax.Spelling;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
 import java.time.Duration;

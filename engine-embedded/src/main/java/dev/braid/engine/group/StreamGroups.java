@@ -135,7 +135,7 @@ public final class StreamGroups implements Consumption {
     return switch (use) {
       case UNSETTLED -> GroupSummary.Kind.UNUSED;
       case POLLS -> GroupSummary.Kind.POLLED;
-      case EVENTS, TRANSACTIONS -> GroupSummary.Kind.WORKERS;
+      case EVENTS, TRANSACTIONS, TURNS -> GroupSummary.Kind.WORKERS;
     };
   }
 

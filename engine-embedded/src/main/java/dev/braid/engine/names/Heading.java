@@ -1,10 +1,10 @@
 package dev.braid.engine.names;
 
+import dev.braid.core.schema.Spelling;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.names.Field.Role;
 import dev.braid.engine.syntax.Expr.Reference;
-import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package dev.braid.engine.names;
 
+import dev.braid.core.schema.Spelling;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
@@ -9,7 +10,6 @@ import dev.braid.engine.expression.Names;
 import dev.braid.engine.expression.Scalar;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
-import dev.braid.engine.syntax.Spelling;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

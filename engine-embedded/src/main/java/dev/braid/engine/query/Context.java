@@ -1,6 +1,7 @@
 package dev.braid.engine.query;
 
 import com.google.common.collect.Streams;
+import dev.braid.core.schema.Spelling;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Access;
@@ -28,7 +29,6 @@ import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.names.RowNames;
 import dev.braid.engine.syntax.Expr;
-import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.system.SystemTable;
 import java.util.List;

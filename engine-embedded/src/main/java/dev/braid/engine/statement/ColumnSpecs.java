@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.braid.core.schema.Spelling;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.access.TableSource;
@@ -19,7 +20,6 @@ import dev.braid.engine.query.Context;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
-import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import java.util.ArrayList;
 import java.util.HashSet;

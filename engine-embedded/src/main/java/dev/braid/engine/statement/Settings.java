@@ -1,9 +1,9 @@
 package dev.braid.engine.statement;
 
+import dev.braid.core.schema.Spelling;
 import dev.braid.engine.catalog.TableProperties;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.names.Heading;
-import dev.braid.engine.syntax.Spelling;
 import dev.braid.engine.syntax.Stmt;
 import java.util.List;
 import java.util.Locale;

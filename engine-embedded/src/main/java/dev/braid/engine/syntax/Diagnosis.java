@@ -2,6 +2,7 @@ package dev.braid.engine.syntax;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import dev.braid.core.schema.Spelling;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.grammar.SqlLexer;

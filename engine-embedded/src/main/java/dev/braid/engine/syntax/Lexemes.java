@@ -3,6 +3,7 @@ package dev.braid.engine.syntax;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
+import dev.braid.core.schema.Spelling;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.ErrorCode;

@@ -1,6 +1,7 @@
 package dev.braid.engine.syntax;
 
 import dev.braid.core.Scope;
+import dev.braid.core.schema.Spelling;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import java.util.List;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.group.Groups;
+import dev.braid.core.group.Kind;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.source.Feed;
@@ -225,7 +226,8 @@ class ChangeStreamTest extends SqlFixture {
     Groups workers =
         new Groups(CheckpointStore.jdbc(new BraidDataSource(url)), List.of(feed), new Random(1));
     stream("c").committed("g");
-    assertThatThrownBy(() -> workers.create("g", false, () -> Positions.earliest(List.of(feed))))
+    assertThatThrownBy(
+            () -> workers.create("g", Kind.EVENTS, () -> Positions.earliest(List.of(feed))))
         .hasMessageContaining("is polled");
   }
 

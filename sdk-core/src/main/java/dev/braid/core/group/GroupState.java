@@ -8,6 +8,7 @@ import dev.braid.core.bytes.Token;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,20 +22,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param moveTo where the group goes once every lease is given up
  * @param epoch that of the newest lease
+ * @param note see {@link Turn}
  */
+@SuppressWarnings("ArrayRecordComponent") // A note is never changed, nor are states compared.
 record GroupState(
     Use use,
     Position position,
     @Nullable Position moveTo,
     Map<String, Pulse> members,
     Map<Unit, Lease> leases,
-    long epoch) {
+    long epoch,
+    byte[] note) {
+  static final byte[] NO_NOTE = {};
+
   private static final Token TEXT = new Token("group", 1);
 
   /** A member's sign of life. Others time it on their own clocks, from when they see it change. */
   record Pulse(long beat, long leaseNanos) {}
 
   record Lease(String owner, long epoch) {}
+
+  GroupState(
+      Use use,
+      Position position,
+      @Nullable Position moveTo,
+      Map<String, Pulse> members,
+      Map<Unit, Lease> leases,
+      long epoch) {
+    this(use, position, moveTo, members, leases, epoch, NO_NOTE);
+  }
 
   static GroupState at(Position position) {
     return new GroupState(Use.UNSETTLED, position, null, Map.of(), Map.of(), 0);
@@ -55,9 +71,9 @@ record GroupState(
   }
 
   /** Checks that a worker reads these very streams, in the way that the group does. */
-  void requireFit(String group, List<Feed> feeds, boolean transactions) {
+  void requireFit(String group, List<Feed> feeds, Use wanted) {
     Positions.requireMatch(destination(), feeds);
-    if (moveTo == null && use != Use.UNSETTLED && use != Use.ofWorker(transactions)) {
+    if (moveTo == null && use != Use.UNSETTLED && use != wanted) {
       throw new BraidException(
           "The group "
               + group
@@ -110,6 +126,10 @@ record GroupState(
           out.putVarint(lease.epoch);
         });
     out.putVarint(epoch);
+    if (use == Use.TURNS) {
+      out.putVarint(note.length);
+      out.put(note);
+    }
   }
 
   @SuppressWarnings("EnumOrdinal")
@@ -126,6 +146,12 @@ record GroupState(
     for (int left = in.count(); left > 0; left--) {
       leases.put(new Unit(in.count(), in.text()), new Lease(owners.get(in.count()), in.varint()));
     }
-    return new GroupState(use, position, moveTo, members, leases, in.varint());
+    return new GroupState(
+        use, position, moveTo, members, leases, in.varint(), use == Use.TURNS ? note(in) : NO_NOTE);
+  }
+
+  private static byte[] note(ByteCursor in) {
+    int length = in.count();
+    return Arrays.copyOfRange(in.array(), in.position(), in.position() + length);
   }
 }

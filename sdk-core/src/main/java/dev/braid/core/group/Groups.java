@@ -44,8 +44,7 @@ public final class Groups {
   }
 
   /** Stores a group at its start unless it exists, and has the source keep what it needs. */
-  public void create(String group, boolean transactional, Callable<Position> start)
-      throws Exception {
+  public void create(String group, Kind<?> kind, Callable<Position> start) throws Exception {
     if (lasting) {
       feeds.forEach(Feed::requireResumable);
     }
@@ -54,7 +53,7 @@ public final class Groups {
       entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
     }
     GroupState state = GroupState.of(key(group), entry);
-    state.requireFit(group, feeds, transactional);
+    state.requireFit(group, feeds, kind.use());
     hold(group, state.destination());
   }
 
@@ -101,6 +100,26 @@ public final class Groups {
       if (next.equals(stored)) {
         return moved;
       }
+    }
+  }
+
+  /**
+   * Ends the leases of a group whose workers are known to be gone, so that the next need not wait.
+   */
+  public void vacate(String group) throws SQLException {
+    CheckpointStore.Entry stored = store.load(key(group));
+    GroupState state = stored == null ? null : GroupState.of(key(group), stored);
+    if (stored != null && state != null && !state.members().isEmpty()) {
+      GroupState vacant =
+          new GroupState(
+              state.use(),
+              state.position(),
+              state.moveTo(),
+              Map.of(),
+              Map.of(),
+              state.epoch(),
+              state.note());
+      store.swap(key(group), stored.version(), vacant.toEntry(random));
     }
   }
 

@@ -6,7 +6,9 @@ import dev.braid.core.machine.Outbox;
 import dev.braid.core.time.Hlc;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a member's leases are on, and how their work is read. */
 interface Intake<T> {
@@ -24,7 +26,7 @@ interface Intake<T> {
     void resume(Cursor after);
   }
 
-  boolean isTransactional();
+  Use use();
 
   /** The units that have work to give at a position. */
   List<Unit> units(Position position);
@@ -39,6 +41,24 @@ interface Intake<T> {
 
   /** The position with these checkpoints in it, and with the units that they make ready. */
   Position advance(Position position, Map<Unit, Cursor> checkpoints);
+
+  /** The note that goes with {@link #advance}'s position. */
+  default byte[] note(Map<Unit, Cursor> checkpoints) {
+    return GroupState.NO_NOTE;
+  }
+
+  /** Is told of each new state, before any of its leases is opened. */
+  default void onLoaded(GroupState state) {}
+
+  /** Rises with progress that no finished handler call stands for. */
+  default long marks() {
+    return 0;
+  }
+
+  /** What a handler is waiting on, if it needs its progress stored before it goes on. */
+  default @Nullable CompletableFuture<Boolean> awaitedWrite() {
+    return null;
+  }
 
   /** Whether this member has read its share of a bounded reading to the end. */
   boolean hasReadAll();

@@ -9,12 +9,13 @@ import dev.braid.core.time.Hlc;
 import dev.braid.core.transaction.WholeTransaction;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/** What a handler is given at a time: an event, a batch or a transaction. */
+/** What a handler is given at a time: an event, a batch, a transaction or a turn. */
 public abstract class Kind<T> {
   public static final Kind<PackedEvent> EVENTS =
-      new Kind<>() {
+      new Kind<>(Use.EVENTS) {
         @Override
         public Iterable<ChangeEvent> events(PackedEvent event) {
           return List.of(event);
@@ -42,7 +43,7 @@ public abstract class Kind<T> {
       };
 
   public static final Kind<List<PackedEvent>> BATCHES =
-      new Kind<>() {
+      new Kind<>(Use.EVENTS) {
         @Override
         public Iterable<ChangeEvent> events(List<PackedEvent> batch) {
           return Collections.unmodifiableList(batch);
@@ -62,7 +63,7 @@ public abstract class Kind<T> {
       };
 
   public static final Kind<WholeTransaction> TRANSACTIONS =
-      new Kind<>() {
+      new Kind<>(Use.TRANSACTIONS) {
         @Override
         public Iterable<ChangeEvent> events(WholeTransaction transaction) {
           return transaction.changes();
@@ -96,7 +97,56 @@ public abstract class Kind<T> {
         }
       };
 
-  private Kind() {}
+  public static final Kind<Turn> TURNS =
+      new Kind<>(Use.TURNS) {
+        @Override
+        public Iterable<ChangeEvent> events(Turn turn) {
+          return List.of();
+        }
+
+        @Override
+        public long count(Turn turn) {
+          return 0;
+        }
+
+        @Override
+        long weight(Turn turn) {
+          return 0;
+        }
+
+        @Override
+        Hlc timestamp(Turn turn) {
+          return turn.position().timestamp();
+        }
+
+        @Override
+        public String describe(Turn turn) {
+          return turn.toString();
+        }
+
+        @Override
+        public void attach(Turn turn, Runnable poll, BooleanSupplier holdsLeases) {
+          turn.attach(poll, holdsLeases);
+        }
+
+        @Override
+        Intake<Turn> intake(Reading reading, Policy policy, LongSupplier clock, Runnable onChange) {
+          return new TurnIntake();
+        }
+      };
+
+  private final Use use;
+
+  private Kind(Use use) {
+    this.use = use;
+  }
+
+  Use use() {
+    return use;
+  }
+
+  /** Gives an item that talks to its member, before its handler gets it, the means to. */
+  public void attach(T item, Runnable poll, BooleanSupplier holdsLeases) {}
 
   private static Slice<List<PackedEvent>> batches(Share share, int size) {
     List<List<PackedEvent>> batches = Lists.partition(share.events(), size);

@@ -71,7 +71,11 @@ final class LagProbe {
   }
 
   private boolean isWhole() {
-    return state.use() == Use.TRANSACTIONS;
+    return hasOneLease() && feed.isCommitOrdered();
+  }
+
+  private boolean hasOneLease() {
+    return state.use() == Use.TRANSACTIONS || state.use() == Use.TURNS;
   }
 
   /**
@@ -99,7 +103,7 @@ final class LagProbe {
   private GroupInfo.Checkpoint checkpoint(
       String partition, Hlc at, Hlc oldest, Hlc now, @Nullable BraidException problem) {
     GroupState.Lease lease =
-        state.leases().get(isWhole() ? new Unit(0, Partition.ALL) : new Unit(stream, partition));
+        state.leases().get(hasOneLease() ? Unit.EVERYTHING : new Unit(stream, partition));
     return new GroupInfo.Checkpoint(
         feed.name().toString(),
         partition,

@@ -91,6 +91,11 @@ public final class Member<T> implements Machine {
     return !stopped && dispatcher.mayStart() && membership.isValid(clock.getAsLong());
   }
 
+  /** Whether no other member can have taken this one's leases. */
+  public boolean holdsLeases() {
+    return !stopped && membership.isValid(clock.getAsLong());
+  }
+
   public void succeed(Attempt<T> attempt) {
     attention |= attempt.task.failures > 0;
     dispatcher.succeed(attempt);
@@ -216,10 +221,11 @@ public final class Member<T> implements Machine {
     if (atEnd && !wasAtEnd) {
       membership.touch();
     }
-    membership.poll(outbox, dispatcher.finishedEvents);
+    long work = dispatcher.finishedEvents + intake.marks();
+    membership.poll(outbox, work);
     if (membership.isFinished() && stopBy == Outbox.NEVER) {
       stop(policy.timeout());
-      membership.poll(outbox, dispatcher.finishedEvents);
+      membership.poll(outbox, work);
     }
     stopped = stopBy != Outbox.NEVER && membership.hasLeft() && !dispatcher.hasRunning();
   }
@@ -259,7 +265,9 @@ public final class Member<T> implements Machine {
     WorkerStatus.Stuck stuck = null;
     for (Task<T> task = backlog.firstTask(); task != null && stuck == null; task = task.next) {
       if (task.failures > 0
-          || (task.state == Task.State.RUNNING && now - task.firstStartedAt >= SLOW)) {
+          || (task.state == Task.State.RUNNING
+              && kind.use() != Use.TURNS
+              && now - task.firstStartedAt >= SLOW)) {
         stuck =
             new WorkerStatus.Stuck(
                 kind.describe(task.item),

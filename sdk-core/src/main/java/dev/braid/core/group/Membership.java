@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
@@ -128,6 +129,7 @@ final class Membership<T> {
       boolean due =
           outbox.isDue(beatAt, now)
               || !awaited.equals(storedFor)
+              || intake.awaitedWrite() != null
               || (work != storedWork && outbox.isDue(storedAt + times.checkpoint(), now));
       if (due || changed || outbox.isDue(roster.nextExpiry(), now)) {
         changed = false;
@@ -189,7 +191,7 @@ final class Membership<T> {
           .movedTo(known.moveTo());
     }
     return new GroupState(
-        Use.ofWorker(intake.isTransactional()), position, null, members, leases, epoch);
+        intake.use(), position, null, members, leases, epoch, intake.note(checkpoints));
   }
 
   private Set<Unit> working(Position position) {
@@ -214,6 +216,7 @@ final class Membership<T> {
   private void write(GroupState next, long work, long now, Outbox outbox) {
     long sentBeat = ++beat;
     Hlc sentFor = awaited;
+    CompletableFuture<Boolean> waiter = intake.awaitedWrite();
     String expected = version;
     CheckpointStore.Entry entry = next.toEntry(random);
     send(
@@ -226,6 +229,9 @@ final class Membership<T> {
             storedAt = now;
             storedWork = work;
             storedFor = sentFor;
+            if (waiter != null) {
+              waiter.complete(true);
+            }
           }
         },
         outbox);
@@ -272,6 +278,7 @@ final class Membership<T> {
       throw e;
     }
     state = stored;
+    intake.onLoaded(stored);
     version = requireNonNull(entry).version();
     changed = true;
     roster.observe(Maps.filterKeys(stored.members(), member -> !member.equals(id)), now);
@@ -293,7 +300,7 @@ final class Membership<T> {
               + " was dropped while this worker ran. Start a new worker to create it again.");
     }
     GroupState stored = GroupState.of(key, entry);
-    stored.requireFit(key.group(), reading.feeds(), intake.isTransactional());
+    stored.requireFit(key.group(), reading.feeds(), intake.use());
     return stored;
   }
 

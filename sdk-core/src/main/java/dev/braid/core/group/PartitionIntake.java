@@ -57,8 +57,8 @@ final class PartitionIntake<T> implements Intake<T> {
   }
 
   @Override
-  public boolean isTransactional() {
-    return false;
+  public Use use() {
+    return Use.EVENTS;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.braid.core.group;
 
 import dev.braid.core.Position;
+import dev.braid.core.time.Backoff;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -26,12 +27,7 @@ public record Policy(
     Callable<Optional<Position>> resumeFrom) {
   public static final int FOREVER = Integer.MAX_VALUE;
 
-  /** Doubles with each failure up to the cap, less a random part of up to a half. */
   long backoffNanos(int failures, RandomGenerator random) {
-    double full =
-        Math.min(
-            (double) maxBackoff.toNanos(),
-            Math.scalb((double) firstBackoff.toNanos(), Math.min(failures - 1, 62)));
-    return (long) (full * (1 - random.nextDouble() / 2));
+    return new Backoff(firstBackoff, maxBackoff).nanos(failures, random);
   }
 }

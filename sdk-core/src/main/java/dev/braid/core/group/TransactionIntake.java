@@ -3,7 +3,6 @@ package dev.braid.core.group;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
-import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One lease on all the streams, whose transactions are the work. Other members stand by. */
 final class TransactionIntake implements Intake<WholeTransaction> {
-  private static final Unit EVERYTHING = new Unit(0, Partition.ALL);
 
   private final Reading reading;
   private final Callable<Optional<Position>> resumeFrom;
@@ -37,18 +35,18 @@ final class TransactionIntake implements Intake<WholeTransaction> {
   }
 
   @Override
-  public boolean isTransactional() {
-    return true;
+  public Use use() {
+    return Use.TRANSACTIONS;
   }
 
   @Override
   public List<Unit> units(Position position) {
-    return List.of(EVERYTHING);
+    return List.of(Unit.EVERYTHING);
   }
 
   @Override
   public Position advance(Position position, Map<Unit, Cursor> checkpoints) {
-    Cursor checkpoint = checkpoints.get(EVERYTHING);
+    Cursor checkpoint = checkpoints.get(Unit.EVERYTHING);
     return checkpoint == null ? position : position.after(checkpoint.timestamp());
   }
 

@@ -6,9 +6,7 @@ public enum Use {
   EVENTS,
   TRANSACTIONS,
   /** Through a server, by clients that commit an lsn and hold no lease. */
-  POLLS;
-
-  static Use ofWorker(boolean transactional) {
-    return transactional ? TRANSACTIONS : EVENTS;
-  }
+  POLLS,
+  /** By one worker at a time, which reads for itself. See {@link Turn}. */
+  TURNS
 }

@@ -57,7 +57,7 @@ final class GroupSimulation<T> {
     Groups groups = new Groups(promises, List.copyOf(bank.tables), world.random);
     key = groups.key("group");
     try {
-      groups.create("group", transactional, () -> start);
+      groups.create("group", transactional ? Kind.TRANSACTIONS : Kind.EVENTS, () -> start);
     } catch (Exception e) {
       throw new AssertionError(e);
     }

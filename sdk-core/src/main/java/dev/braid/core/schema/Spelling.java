@@ -1,6 +1,5 @@
-package dev.braid.engine.syntax;
+package dev.braid.core.schema;
 
-import dev.braid.core.schema.Identifiers;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +31,7 @@ public final class Spelling {
   }
 
   /** The known name that is a slip of the hand away, if there is one. */
-  static Optional<String> near(String given, Collection<String> known) {
+  public static Optional<String> near(String given, Collection<String> known) {
     return ranked(given, known).stream().findFirst().filter(name -> isNear(given, name));
   }
 
