@@ -1,5 +1,7 @@
 package dev.braid.engine.syntax;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
@@ -8,12 +10,31 @@ import dev.braid.engine.grammar.SqlParser.RootContext;
 
 /** A statement, and how many parameters it takes. */
 public record Parsed(Stmt statement, int parameterCount) {
+  /** Most programs prepare a few statements again and again. One with no parameters holds data. */
+  private static final Cache<String, Parsed> RECENT =
+      CacheBuilder.newBuilder()
+          .maximumWeight(256 << 10)
+          .<String, Parsed>weigher((sql, parsed) -> sql.length())
+          .build();
+
   /**
    * Parses one statement.
    *
    * @throws EngineException if it is wrong, not supported or over a limit
    */
   public static Parsed of(String sql) {
+    Parsed known = RECENT.getIfPresent(sql);
+    if (known != null) {
+      return known;
+    }
+    Parsed parsed = parse(sql);
+    if (parsed.parameterCount > 0) {
+      RECENT.put(sql, parsed);
+    }
+    return parsed;
+  }
+
+  private static Parsed parse(String sql) {
     BoundedParser parser = BoundedParser.of(sql, Location.START);
     RootContext root = parser.read(BoundedParser::root);
     ExpressionReader expressions = new ExpressionReader(parser.getTokenStream());

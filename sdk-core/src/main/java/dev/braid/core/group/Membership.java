@@ -21,9 +21,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,13 @@ final class Membership<T> {
   private String version = "";
   private boolean inFlight;
   private boolean changed;
+
+  /**
+   * The state's members and leases are as they should be, and the holdings match them. While that
+   * lasts, a write only moves the beat and the checkpoints, which is cheap for many partitions.
+   */
+  private boolean settled;
+
   private boolean leaving;
   private boolean finished;
   private long beat;
@@ -133,32 +142,57 @@ final class Membership<T> {
               || (work != storedWork && outbox.isDue(storedAt + times.checkpoint(), now));
       if (due || changed || outbox.isDue(roster.nextExpiry(), now)) {
         changed = false;
-        GroupState next = plan(known, now);
-        if (due || differsInShape(known, next)) {
+        GroupState next = advance(known);
+        boolean sameFront =
+            known.moveTo() == null && haveOneFront(known.position(), next.position());
+        settled &=
+            sameFront && !leaving && now < roster.nextExpiry() && holdings.released().isEmpty();
+        boolean reshaped = false;
+        if (!settled) {
+          next = plan(known, next, now);
+          reshaped = differsInShape(known, next);
+          settled = sameFront && !reshaped;
+        }
+        if (due || reshaped) {
           write(next, work, now, outbox);
           return;
         }
       }
     }
     if (outbox.isDue(loadAt, now)) {
-      send(() -> store.load(key), () -> {}, outbox);
+      send(() -> store.load(key), this::accept, outbox);
     }
   }
 
-  private GroupState plan(GroupState known, long now) {
+  /** The state with this member's next beat and its checkpoints. */
+  private GroupState advance(GroupState known) {
     Map<String, GroupState.Pulse> members = new LinkedHashMap<>(known.members());
-    members.keySet().removeIf(member -> !member.equals(id) && roster.isExpired(member, now));
     members.put(id, new GroupState.Pulse(beat + 1, times.lease()));
-    Map<Unit, GroupState.Lease> leases = new LinkedHashMap<>(known.leases());
-    leases.values().removeIf(lease -> !members.containsKey(lease.owner()));
-
-    Position position = known.position();
     Map<Unit, Cursor> checkpoints = holdings.checkpoints();
-    holdings.released().forEach(leases::remove);
+    Position position = known.position();
     if (known.moveTo() == null) {
       position = intake.advance(position, checkpoints);
       finished = reading.isBounded() && intake.hasReached(position, reading.upTo());
     }
+    return new GroupState(
+        intake.use(),
+        position,
+        null,
+        members,
+        known.leases(),
+        known.epoch(),
+        intake.note(checkpoints));
+  }
+
+  /** An advanced state with the members and leases that it should have. */
+  private GroupState plan(GroupState known, GroupState advanced, long now) {
+    Map<String, GroupState.Pulse> members = new LinkedHashMap<>(advanced.members());
+    members.keySet().removeIf(member -> !member.equals(id) && roster.isExpired(member, now));
+    Map<Unit, GroupState.Lease> leases = new LinkedHashMap<>(known.leases());
+    leases.values().removeIf(lease -> !members.containsKey(lease.owner()));
+
+    Position position = advanced.position();
+    holdings.released().forEach(leases::remove);
     List<Unit> units = intake.units(position);
     if (known.moveTo() == null) {
       leases.keySet().retainAll(new HashSet<>(units));
@@ -180,7 +214,9 @@ final class Membership<T> {
       for (Unit unit : units) {
         boolean counts = working.contains(unit);
         if (!leases.containsKey(unit)
-            && (!counts || room > 0 || (!before.contains(unit) && !checkpoints.isEmpty()))) {
+            && (!counts
+                || room > 0
+                || (!before.contains(unit) && !holdings.backlogs().isEmpty()))) {
           leases.put(unit, new GroupState.Lease(id, ++epoch));
           room -= counts ? 1 : 0;
         }
@@ -190,8 +226,7 @@ final class Membership<T> {
       return new GroupState(known.use(), position, null, members, leases, epoch)
           .movedTo(known.moveTo());
     }
-    return new GroupState(
-        intake.use(), position, null, members, leases, epoch, intake.note(checkpoints));
+    return new GroupState(intake.use(), position, null, members, leases, epoch, advanced.note());
   }
 
   private Set<Unit> working(Position position) {
@@ -203,6 +238,11 @@ final class Membership<T> {
   private int share(Set<String> members, Map<Unit, GroupState.Lease> leases, Set<Unit> working) {
     return Roster.share(
         id, members, Maps.filterKeys(leases, working::contains).values(), working.size());
+  }
+
+  private static boolean haveOneFront(Position one, Position other) {
+    return IntStream.range(0, one.parts().size())
+        .allMatch(i -> one.parts().get(i).progress().hasFrontOf(other.parts().get(i).progress()));
   }
 
   /** Whether a write would change more than beats and checkpoints, and so should not wait. */
@@ -221,7 +261,11 @@ final class Membership<T> {
     CheckpointStore.Entry entry = next.toEntry(random);
     send(
         () -> store.swap(key, expected, entry),
-        () -> {
+        stored -> {
+          if (settled && stored != null && stored.version().equals(entry.version())) {
+            adopt(next, stored);
+          }
+          accept(stored);
           GroupState.Pulse pulse = requireNonNull(state).members().get(id);
           if (pulse != null && pulse.beat() == sentBeat) {
             validUntil = now + times.valid();
@@ -237,7 +281,10 @@ final class Membership<T> {
         outbox);
   }
 
-  private void send(Callable<CheckpointStore.@Nullable Entry> call, Runnable then, Outbox outbox) {
+  private void send(
+      Callable<CheckpointStore.@Nullable Entry> call,
+      Consumer<CheckpointStore.@Nullable Entry> then,
+      Outbox outbox) {
     inFlight = true;
     outbox.send(
         new Command<>(
@@ -254,8 +301,7 @@ final class Membership<T> {
             },
             entry -> {
               inFlight = false;
-              accept(entry.orElse(null));
-              then.run();
+              then.accept(entry.orElse(null));
             },
             failure -> {
               inFlight = false;
@@ -277,9 +323,8 @@ final class Membership<T> {
       forget();
       throw e;
     }
-    state = stored;
-    intake.onLoaded(stored);
-    version = requireNonNull(entry).version();
+    adopt(stored, requireNonNull(entry));
+    settled = false;
     changed = true;
     roster.observe(Maps.filterKeys(stored.members(), member -> !member.equals(id)), now);
     holdings.match(
@@ -290,6 +335,12 @@ final class Membership<T> {
       Set<Unit> working = working(stored.position());
       holdings.keep(share(stored.members().keySet(), stored.leases(), working), working::contains);
     }
+  }
+
+  private void adopt(GroupState stored, CheckpointStore.Entry entry) {
+    state = stored;
+    version = entry.version();
+    intake.onLoaded(stored);
   }
 
   private GroupState check(CheckpointStore.@Nullable Entry entry) {

@@ -1,6 +1,7 @@
 package dev.braid.core.lineage;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.time.Hlc;
@@ -41,9 +42,21 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
     if (whole != null) {
       return from(whole);
     }
-    Map<String, Cursor> next = new LinkedHashMap<>(cursors);
-    moved.forEach(next::replace);
-    return new Progress(start, next);
+    ImmutableMap.Builder<String, Cursor> next =
+        ImmutableMap.builderWithExpectedSize(cursors.size());
+    cursors.forEach(
+        (partition, cursor) -> next.put(partition, moved.getOrDefault(partition, cursor)));
+    return new Progress(start, next.buildOrThrow());
+  }
+
+  /** Whether the other has cursors for the same partitions, in the same order and phases. */
+  public boolean hasFrontOf(Progress other) {
+    return Iterables.elementsEqual(cursors.keySet(), other.cursors.keySet())
+        && Iterables.elementsEqual(phases(), other.phases());
+  }
+
+  private Iterable<Cursor.Phase> phases() {
+    return Iterables.transform(cursors.values(), Cursor::phase);
   }
 
   /** A point that no unread event lies behind. */
