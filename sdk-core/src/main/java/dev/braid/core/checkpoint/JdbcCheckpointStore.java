@@ -3,6 +3,7 @@ package dev.braid.core.checkpoint;
 import dev.braid.core.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ final class JdbcCheckpointStore implements CheckpointStore {
   private static final String ROW = " WHERE STREAM_NAME = ? AND GROUP_NAME = ?";
   private static final String COLUMNS =
       "BRAID_GROUPS (STREAM_NAME, GROUP_NAME, REVISION, GROUP_STATE)";
+
+  /** The SQLSTATE of a missing table: Phoenix's and the engine's, and PostgreSQL's. */
+  private static final Set<String> NO_TABLE = Set.of("42M03", "42P01");
 
   private final DataSource dataSource;
   private volatile boolean created;
@@ -101,17 +105,22 @@ final class JdbcCheckpointStore implements CheckpointStore {
     }
   }
 
+  /** Whoever only looks at a database must leave no table behind. */
   @Override
   public List<String> groups(String stream) throws SQLException {
-    try (Sql sql = open()) {
-      return sql
-          .list(
+    try (Sql sql = Sql.open(dataSource)) {
+      List<String> names =
+          sql.list(
               "SELECT GROUP_NAME FROM BRAID_GROUPS WHERE STREAM_NAME = ? AND REVISION IS NOT NULL",
               row -> row.getString(1),
-              stream)
-          .stream()
-          .sorted()
-          .toList();
+              stream);
+      created = true;
+      return names.stream().sorted().toList();
+    } catch (SQLException e) {
+      if (NO_TABLE.contains(String.valueOf(e.getSQLState()))) {
+        return List.of();
+      }
+      throw e;
     }
   }
 
