@@ -108,9 +108,12 @@ public final class Braid implements AutoCloseable {
 
   /** The names of all streams, as stored. */
   public Flux<String> streams() {
-    return client
-        .once(() -> client.source().streams())
-        .flatMapIterable(names -> Lists.transform(names, TableName::toString));
+    return streamNames().map(TableName::toString);
+  }
+
+  /** The names of all streams. {@link TableName#sql} spells one as {@link #stream} takes it. */
+  public Flux<TableName> streamNames() {
+    return client.once(() -> client.source().streams()).flatMapIterable(names -> names);
   }
 
   /**

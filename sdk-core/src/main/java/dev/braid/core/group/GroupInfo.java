@@ -19,6 +19,8 @@ public record GroupInfo(String name, List<String> members, List<Checkpoint> part
    * A group's progress in a partition, or in {@link Partition#ALL} or {@link Partition#SNAPSHOT}.
    *
    * @param at everything before this is finished
+   * @param sequence tells checkpoints of one instant apart, so that progress through a large commit
+   *     shows
    * @param lag the age of the oldest change after the checkpoint; zero if there is none
    * @param problem why the group cannot go on from here, if changes have expired or the stream was
    *     replaced
@@ -28,6 +30,7 @@ public record GroupInfo(String name, List<String> members, List<Checkpoint> part
       String partition,
       @Nullable String owner,
       Instant at,
+      long sequence,
       Duration lag,
       @Nullable String problem) {}
 

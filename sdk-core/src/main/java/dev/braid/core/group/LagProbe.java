@@ -38,12 +38,12 @@ final class LagProbe {
     Position.Part part = state.destination().parts().get(stream);
     Hlc now = feed.now();
     if (!part.identity().equals(feed.identity())) {
-      Hlc at = part.progress().low().timestamp();
+      Cursor at = part.progress().low();
       return List.of(
           checkpoint(
               Partition.ALL,
               at,
-              at,
+              at.timestamp(),
               now,
               new StreamReplacedException(part.stream(), part.identity())));
     }
@@ -57,13 +57,12 @@ final class LagProbe {
           checkpoints.add(
               checkpoint(
                   entry.getKey(),
-                  cursor.timestamp(),
+                  cursor,
                   oldestUnread(topology, entry.getKey(), cursor, now),
                   now,
                   null));
         } catch (ChangesExpiredException gap) {
-          checkpoints.add(
-              checkpoint(entry.getKey(), cursor.timestamp(), cursor.timestamp(), now, gap));
+          checkpoints.add(checkpoint(entry.getKey(), cursor, cursor.timestamp(), now, gap));
         }
       }
     }
@@ -101,14 +100,15 @@ final class LagProbe {
   }
 
   private GroupInfo.Checkpoint checkpoint(
-      String partition, Hlc at, Hlc oldest, Hlc now, @Nullable BraidException problem) {
+      String partition, Cursor at, Hlc oldest, Hlc now, @Nullable BraidException problem) {
     GroupState.Lease lease =
         state.leases().get(hasOneLease() ? Unit.EVERYTHING : new Unit(stream, partition));
     return new GroupInfo.Checkpoint(
         feed.name().toString(),
         partition,
         lease == null ? null : lease.owner(),
-        at.toInstant(),
+        at.timestamp().toInstant(),
+        at.sequence(),
         Duration.ofMillis(Math.max(0, now.epochMilli() - oldest.epochMilli())),
         problem == null ? null : problem.getMessage());
   }
