@@ -1,13 +1,12 @@
 package dev.braid.server.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.braid.core.BraidException;
 import dev.braid.core.source.ChangeSource;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.source.EmbeddedSourceProvider;
 import dev.braid.reactor.Braid;
-import dev.braid.server.http.Access;
+import dev.braid.server.console.Console;
+import dev.braid.server.console.Source;
 import dev.braid.server.http.Binding;
 import dev.braid.server.http.Limits;
 import dev.braid.server.http.Listener;
@@ -18,13 +17,12 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A database, served over HTTP. */
 public final class Server implements AutoCloseable {
-  private static final byte[] FRONT_PAGE =
-      "Braid is running. See /health, /metrics and /v1/sql.\n".getBytes(UTF_8);
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -48,12 +46,7 @@ public final class Server implements AutoCloseable {
     routes.addAll(new SessionRoutes(url, registry).routes());
     routes.addAll(new SqlRoute(url, registry).routes());
     routes.addAll(new Monitoring(database, registry, meters).routes());
-    routes.add(
-        new Route(
-            "GET",
-            "/",
-            Access.NONE,
-            exchange -> exchange.reply("text/plain; charset=utf-8", FRONT_PAGE)));
+    routes.addAll(new Console(Source.of(braid, url, true), Clock.systemUTC()).routes());
     try {
       listener = new Listener(binding, limits, routes);
     } catch (RuntimeException e) {

@@ -32,6 +32,10 @@ final class DatabaseOptions {
       description = "Phoenix: its client's jars and configuration folder, as for java -cp.")
   private @Nullable String classPath;
 
+  String url() {
+    return url;
+  }
+
   /**
    * Opening a file database creates it, which a mistyped path must not do to one who only reads.
    */

@@ -1,5 +1,6 @@
 package dev.braid.server.command;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.wire.Endpoint;
 import dev.braid.server.http.Binding;
 import dev.braid.server.http.Tls;
@@ -7,19 +8,22 @@ import dev.braid.server.http.Tokens;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where a command listens, and whom it lets in. */
 final class ListenOptions {
+  static final int SERVER_PORT = 8765;
+
   private static final String READ_TOKEN_VARIABLE = "BRAID_READ_TOKEN";
 
   @Option(
       names = "--port",
       paramLabel = "PORT",
       order = 10,
-      description = "Default: 8765. With 0, any that is free.")
-  private int port = 8765;
+      description = "Default: ${DEFAULT-VALUE}. With 0, any that is free.")
+  private int port;
 
   @Option(
       names = "--host",
@@ -76,6 +80,10 @@ final class ListenOptions {
       description = "The certificate's private key, in PEM.")
   private @Nullable Path key;
 
+  ListenOptions(int defaultPort) {
+    port = defaultPort;
+  }
+
   /** Checks the options, and opens no socket. */
   Binding binding() {
     if ((certificate == null) != (key == null)) {
@@ -94,6 +102,20 @@ final class ListenOptions {
     } catch (UnknownHostException e) {
       throw ExitCode.USAGE.failure(
           "--host names no address. Give one of this machine's, such as 127.0.0.1.");
+    }
+  }
+
+  /** Starts what listens on a binding, and warns if others on the network can listen in. */
+  static <T> T start(Binding binding, Terminal terminal, Supplier<T> listener) {
+    try {
+      T started = listener.get();
+      if (!binding.address().isLoopbackAddress() && binding.tls() == null) {
+        terminal.say(
+            "Tokens and rows will cross the network in the clear. Add --tls-cert and --tls-key.");
+      }
+      return started;
+    } catch (BraidException e) {
+      throw ExitCode.UNAVAILABLE.failure(String.valueOf(e.getMessage()));
     }
   }
 

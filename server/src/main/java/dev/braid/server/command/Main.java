@@ -104,6 +104,7 @@ public final class Main {
             .addSubcommand(new TailCommand())
             .addSubcommand(new LineageCommand())
             .addSubcommand(new GroupsCommand())
+            .addSubcommand(new ConsoleCommand())
             .addSubcommand(new ServeCommand())
             .registerConverter(Start.class, Arguments::start)
             .registerConverter(Duration.class, Arguments::duration)

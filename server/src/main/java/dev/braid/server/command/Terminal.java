@@ -14,6 +14,12 @@ import java.util.stream.Collectors;
  */
 record Terminal(
     InputStream in, Output out, PrintWriter err, boolean interactive, Interrupt interrupt) {
+  /** Prints a line at once, for a command that goes on running. */
+  void announce(String line) {
+    out.line(line);
+    out.flush();
+  }
+
   /** Tells the user something that is not the command's output. */
   void say(String message) {
     say(List.of(message));

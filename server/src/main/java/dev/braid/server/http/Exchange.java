@@ -89,6 +89,12 @@ public final class Exchange {
     return request.requestHeaders().get(header);
   }
 
+  /** Adds a header to the reply. */
+  public Exchange withHeader(String header, String value) {
+    response.header(header, value);
+    return this;
+  }
+
   /** The query's parameters. One that is misspelt or repeated is refused, not ignored. */
   public Map<String, String> parameters(String... known) {
     if (!List.of(known).containsAll(query.keySet())

@@ -6,6 +6,8 @@ import dev.braid.core.Origin;
 import dev.braid.core.Row;
 import dev.braid.core.schema.Column;
 import dev.braid.core.time.Instants;
+import dev.braid.core.type.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** An event as one line: when, where, what, the key, and then the values or how they changed. */
 public final class EventLine {
@@ -60,10 +62,14 @@ public final class EventLine {
   }
 
   private static String literal(Row row, Column column) {
-    Object value = row.get(column.label());
+    return literal(row.get(column.label()), column.type());
+  }
+
+  /** A value in full, with text in quotes, so that none passes for NULL or for a number. */
+  public static String literal(@Nullable Object value, DataType type) {
     if (value instanceof String text) {
       return "'" + text.replace("'", "''") + "'";
     }
-    return value == null ? "NULL" : column.type().format(value);
+    return value == null ? "NULL" : type.format(value);
   }
 }

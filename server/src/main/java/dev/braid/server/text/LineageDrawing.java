@@ -1,7 +1,5 @@
 package dev.braid.server.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.braid.core.lineage.Partition;
@@ -9,7 +7,6 @@ import dev.braid.core.lineage.Topology;
 import dev.braid.core.time.Instants;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,13 +114,7 @@ public final class LineageDrawing {
     return partition == null ? "" : partition.startKey();
   }
 
-  /** A bound is bytes. Those that are all printable ASCII are shown as text. */
   private static String key(String hex, String unbounded) {
-    if (hex.isEmpty()) {
-      return unbounded;
-    }
-    String text = new String(HexFormat.of().parseHex(hex), UTF_8);
-    boolean printable = text.chars().allMatch(c -> c >= ' ' && c <= '~');
-    return Ascii.truncate(printable ? "'" + text + "'" : "0x" + hex, MAX_KEY_CHARS, "…");
+    return hex.isEmpty() ? unbounded : Ascii.truncate(KeyBounds.bytes(hex), MAX_KEY_CHARS, "…");
   }
 }

@@ -38,6 +38,15 @@ public final class Printable {
         || (c >= 0x2066 && c <= 0x2069);
   }
 
+  /** Cuts text that is longer than a limit, and says how much is left out. */
+  public static String abridge(String text, int limit) {
+    if (text.length() <= limit) {
+      return text;
+    }
+    int end = Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit;
+    return text.substring(0, end) + "… (" + text.codePointCount(end, text.length()) + " more)";
+  }
+
   /** A count and its noun, such as "1 row" or "2 rows". */
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");

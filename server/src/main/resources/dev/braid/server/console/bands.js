@@ -1,0 +1,129 @@
+// Paints the partitions. A channel opens between the children of a split, and closes again where
+// they merge, so that the lineage reads as one river.
+
+import { duration, shortId } from "./words.js";
+
+const CHANNEL = 7;
+const BEND = 44;
+
+/** Bands thinner than this are plain rectangles, which is much faster by the thousand. */
+const THIN = 5;
+
+/** However thin its band, a partition that is stuck is drawn this high. */
+const LEAST_STUCK = 4;
+
+export function paintBands(context, palette, layout, progress, selected) {
+  const read = context.createLinearGradient(layout.left, 0, layout.right, 0);
+  read.addColorStop(0, palette.readOld);
+  read.addColorStop(1, palette.read);
+  const edgeOf = ({ partition, left, right }) => Math.min(Math.max(layout.x(progress.readTo(partition, layout.now)), left), right);
+
+  for (const band of layout.bands) {
+    const { partition } = band;
+    const rest = progress.isHalted(partition) ? palette.stuck : progress.blockerOf(partition) ? palette.waiting : palette.unread;
+    paintBand(context, palette, band, edgeOf(band), read, rest);
+  }
+  const halted = layout.bands.filter(({ partition }) => progress.isHalted(partition));
+  halted.forEach((band) => outlineHalt(context, palette, band, edgeOf(band)));
+  layout.bands.forEach((band) => label(context, palette, band, edgeOf(band)));
+  const worst = halted.find(({ partition }) => progress.frontOf(partition) === progress.halted[0]);
+  if (worst) flag(context, palette, layout, worst, edgeOf(worst), progress.halted[0]);
+  if (selected) {
+    context.strokeStyle = palette.ink;
+    context.lineWidth = 2;
+    context.stroke(outline(selected));
+  }
+}
+
+function paintBand(context, palette, band, edge, read, rest) {
+  const { partition, left, right, top, bottom } = band;
+  const height = bottom - top;
+  if (height < THIN) {
+    // Whole pixels, or neighbours would blur into a pattern that means nothing.
+    const y = Math.round(top);
+    const rows = Math.round(bottom) - y;
+    fill(context, read, left, y, edge - left, rows);
+    fill(context, rest, edge, y, right - edge, rows);
+    return;
+  }
+  context.save();
+  context.clip(outline(band));
+  fill(context, read, left, top, edge - left, height);
+  fill(context, rest, edge, top, right - edge, height);
+  if (partition.parents.length > 0 && right - left > 3) {
+    context.globalAlpha = 0.75;
+    fill(context, palette.card, left, top, 1, height);
+  }
+  context.restore();
+}
+
+function fill(context, style, x, y, width, height) {
+  if (width > 0 && height > 0) {
+    context.fillStyle = style;
+    context.fillRect(x, y, width, height);
+  }
+}
+
+function outline({ partition, left, right, top, bottom }) {
+  const inset = Math.min(CHANNEL, (bottom - top) / 7);
+  const bend = Math.min(BEND, (right - left) / 2);
+  const { from, to, parents, children } = partition;
+  // An edge meets its neighbour's where a relative spans the key between them.
+  const edge = (relatives, key, y, side) => (relatives.some((each) => each.from < key && key < each.to) ? y : y + side * inset);
+  const path = new Path2D();
+  path.moveTo(left, edge(parents, from, top, 1));
+  path.quadraticCurveTo(left, top + inset, left + bend, top + inset);
+  path.lineTo(right - bend, top + inset);
+  path.quadraticCurveTo(right, top + inset, right, edge(children, from, top, 1));
+  path.lineTo(right, edge(children, to, bottom, -1));
+  path.quadraticCurveTo(right, bottom - inset, right - bend, bottom - inset);
+  path.lineTo(left + bend, bottom - inset);
+  path.quadraticCurveTo(left, bottom - inset, left, edge(parents, to, bottom, -1));
+  path.closePath();
+  return path;
+}
+
+function outlineHalt(context, palette, band, edge) {
+  const { right, top, bottom } = band;
+  if (bottom - top < THIN) {
+    fill(context, palette.bad, Math.min(edge, right - LEAST_STUCK), (top + bottom - LEAST_STUCK) / 2, Math.max(right - edge, LEAST_STUCK), LEAST_STUCK);
+    return;
+  }
+  context.save();
+  context.clip(outline(band));
+  fill(context, palette.bad, Math.min(edge, right - 3), top, 3, bottom - top);
+  context.restore();
+}
+
+/** A band's id stands on its read part if that has room, and else on a plate, clear of the texture. */
+function label(context, palette, { partition, left, right, top, bottom }, edge) {
+  const room = 78;
+  if (bottom - top < 22 || right - left < room) return;
+  const y = (top + bottom) / 2;
+  context.font = `11px ${palette.mono}`;
+  context.textAlign = "left";
+  const plain = edge - left >= room;
+  if (!plain) plate(context, palette.card, left + 8, y, 62, 15);
+  context.fillStyle = plain ? palette.onRead : palette.soft;
+  context.fillText(shortId(partition.id), left + 12, y + 0.5);
+}
+
+function flag(context, palette, layout, band, edge, front) {
+  const text = front.problem ? "Changes lost" : `Stuck · ${duration(front.lag)}`;
+  context.font = `600 12px ${palette.sans}`;
+  context.textAlign = "left";
+  const width = context.measureText(text).width + 20;
+  const x = Math.min(edge + 10, layout.right - width - 4);
+  const tall = band.bottom - band.top >= 64;
+  const y = Math.max(tall ? band.top + 21 : band.top - 9, layout.top + 11);
+  plate(context, palette.bad, x, y, width, 21);
+  context.fillStyle = palette.card;
+  context.fillText(text, x + 10, y + 0.5);
+}
+
+function plate(context, style, x, middle, width, height) {
+  context.beginPath();
+  context.roundRect(x, middle - height / 2, width, height, height / 2);
+  context.fillStyle = style;
+  context.fill();
+}
