@@ -4,6 +4,7 @@ import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -190,5 +192,33 @@ class LineageTest extends PhoenixFixture {
       assertThat(walk.step().next().timestamp()).isGreaterThan(start.timestamp());
     }
     assertThat(phoenix.queries() - before).isLessThan(100);
+  }
+
+  @Test
+  void aPartitionThatIsReadOnlyOnceInManySurveysIsStillKnownToBeIdle() throws SQLException {
+    phoenix.execute(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER) SPLIT ON ("
+            + IntStream.range(1, 200).mapToObj(Integer::toString).collect(Collectors.joining(", "))
+            + ")",
+        "CREATE CDC c ON t",
+        putAll(0, 200, 1));
+    phoenix.moveClock(Duration.ofMinutes(1));
+    Feed feed = feed(SETTINGS);
+    Cursor start = Cursor.after(feed.now());
+    List<Walk> walks =
+        feed.topology().open().stream().map(partition -> new Walk(feed, partition, start)).toList();
+    phoenix.execute(put(150, 2));
+
+    long before = phoenix.queries();
+    List<Integer> keys = new ArrayList<>();
+    for (List<Walk> some : Lists.partition(walks, 50)) {
+      phoenix.moveClock(Duration.ofSeconds(30));
+      feed.lookForLate(); // So that each fifty meet another survey.
+      for (Walk walk : some) {
+        walk.step().events().forEach(event -> keys.add(event.key().getInt("k")));
+      }
+    }
+    assertThat(keys).containsExactly(150);
+    assertThat(phoenix.queries() - before).isLessThan(60);
   }
 }

@@ -53,7 +53,7 @@ final class Audit {
       throws SQLException {
     Trail trail = visit.trail();
     long interval =
-        Math.max(visit.timing().pace(1), partitions > 4 ? partitions * Surveyor.AUDIT_SPACING : 0);
+        Math.max(visit.timing().pace(1), partitions > 4 ? partitions * survey.auditSpacing() : 0);
     long pause = trail.behind ? interval * SLOWER_WHEN_BEHIND : interval;
     // A reader that has just resumed may not stay for long, so it does not wait for its turn.
     boolean asked = trail.look != look;

@@ -9,7 +9,10 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ final class ChangeIndex {
   private static final String SELECT = "SELECT /*+ CDC_INCLUDE(IDX_MUTATIONS) */ ";
 
   private final String source;
+  private final AtomicLong quickestCount = new AtomicLong(Long.MAX_VALUE);
 
   ChangeIndex(StreamName stream) {
     this.source = " FROM " + stream.cdc().sql();
@@ -61,13 +65,23 @@ final class ChangeIndex {
   }
 
   long count(Sql sql, String partition, long from, long to) throws SQLException {
-    return requireNonNull(
+    long started = System.nanoTime();
+    Long count =
         sql.first(
             SELECT + "COUNT(*)" + source + " WHERE PARTITION_ID() = ?" + IN_RANGE,
             row -> row.getLong(1),
             partition,
             Instant.ofEpochMilli(from),
-            Instant.ofEpochMilli(to)));
+            Instant.ofEpochMilli(to));
+    quickestCount.accumulateAndGet(
+        TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started), Math::min);
+    return requireNonNull(count);
+  }
+
+  /** The milliseconds of the quickest count since the last call, if there was one. */
+  OptionalLong takeQuickestCount() {
+    long millis = quickestCount.getAndSet(Long.MAX_VALUE);
+    return millis == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(millis);
   }
 
   /** The time of a partition's oldest row, or {@link #FOREVER} if it has none. */

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param stored the partitions that have index rows
  * @param orphans those of them that have no lineage row, and whose children may have begun earlier
  * @param closedSince for each closed partition, when it was first seen closed
- * @param probeFrom a few surveys before the frontier, which readers that keep up have reached
+ * @param auditSpacing the time that the cluster gets for each audit of a partition
  * @param audits how many more partitions may look for stragglers until the next survey
  */
 record Survey(
@@ -24,5 +24,5 @@ record Survey(
     Set<String> stored,
     Set<String> orphans,
     Map<String, Long> closedSince,
-    long probeFrom,
+    long auditSpacing,
     AtomicInteger audits) {}

@@ -1,5 +1,6 @@
 package dev.braid.core.sql.phoenix;
 
+import com.google.common.collect.Maps;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Topology;
@@ -21,16 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks at a stream at a steady pace, however many partitions are polled. Thread-safe. */
 final class Surveyor {
-  /** The time that the cluster gets for each audit of a partition, on average. */
-  static final long AUDIT_SPACING = 100;
+  /** The least time that the cluster gets for each audit of a partition, on average. */
+  private static final long AUDIT_SPACING = 100;
+
+  /** Every query of a CDC object lists the table's regions, so with many even a count is dear. */
+  private static final int SPACING_PER_COUNT = 10;
 
   /** Up to this many open partitions, a query for each is no dearer than a probe for all. */
   private static final int FEW = 4;
 
   /** A survey that took longer met an outage, and the next need not wait for that. */
   private static final long LONGEST_COUNTED = TimeUnit.SECONDS.toNanos(5);
-
-  private static final int PROBED_SURVEYS = 4;
 
   private final StreamName stream;
   private final Timing timing;
@@ -41,7 +43,12 @@ final class Surveyor {
   private @Nullable Survey latest;
   private long dueNanos;
   private int open;
-  private @Nullable Set<String> active;
+  private long auditSpacing = AUDIT_SPACING;
+
+  /** For open partitions, a time after which the probes, up to {@link #probedTo}, saw no row. */
+  private Map<String, Long> quietSince = Map.of();
+
+  private long probedTo;
 
   Surveyor(StreamName stream, Timing timing, ChangeIndex index) {
     this.stream = stream;
@@ -103,7 +110,12 @@ final class Surveyor {
     // On a slow cluster, surveys must leave most of the time to the reads that wait for them.
     long took = Math.min(System.nanoTime() - started, LONGEST_COUNTED);
     dueNanos = System.nanoTime() + Math.max(TimeUnit.MILLISECONDS.toNanos(pace) - took, 3 * took);
-    active = null;
+    index
+        .takeQuickestCount()
+        .ifPresent(millis -> auditSpacing = Math.max(AUDIT_SPACING, SPACING_PER_COUNT * millis));
+    // However dear it is, each partition has its turn well before a straggler can expire.
+    long spacing =
+        Math.max(AUDIT_SPACING, Math.min(auditSpacing, timing.horizon() / 2 / Math.max(open, 1)));
     latest =
         new Survey(
             status.now(),
@@ -112,35 +124,45 @@ final class Surveyor {
             stored,
             repaired.orphans(),
             closedSince,
-            frontier
-                - PROBED_SURVEYS * pace
-                - (last == null ? 0 : Math.max(0, frontier - last.frontier())),
-            new AtomicInteger((int) Math.max(FEW, pace / AUDIT_SPACING)));
+            spacing,
+            new AtomicInteger(
+                (int)
+                    Math.max(
+                        FEW,
+                        Math.max(pace, last == null ? 0 : status.now() - last.now()) / spacing)));
     return latest;
   }
 
   /** Whether an open partition is known to have nothing between a time and the frontier. */
-  @SuppressWarnings("ReferenceEquality") // The probe belongs to one survey.
   synchronized boolean isIdle(Sql sql, Survey survey, String partition, long from)
       throws SQLException {
     if (!survey.stored().contains(partition)) {
       return true;
     }
-    if (survey != latest
-        || open <= FEW
-        || from < survey.probeFrom()
-        || survey.closedSince().containsKey(partition)) {
+    if (open <= FEW
+        || survey.closedSince().containsKey(partition)
+        || from < quietSince.getOrDefault(partition, from)) {
       return false;
     }
-    if (active == null) {
-      List<String> probed =
-          survey.topology().open().stream()
-              .map(Partition::id)
-              .filter(survey.stored()::contains)
-              .toList();
-      active = index.active(sql, probed, survey.probeFrom(), survey.frontier());
+    if (probedTo < survey.frontier()) {
+      probe(sql, survey, probedTo == 0 ? from : probedTo);
     }
-    return !active.contains(partition);
+    return from >= quietSince.getOrDefault(partition, ChangeIndex.FOREVER);
+  }
+
+  /** Goes on from the last probe, so that a partition stays known as idle between rare reads. */
+  private void probe(Sql sql, Survey survey, long after) throws SQLException {
+    List<String> probed =
+        survey.topology().open().stream()
+            .map(Partition::id)
+            .filter(survey.stored()::contains)
+            .toList();
+    Set<String> active = index.active(sql, probed, after, survey.frontier());
+    Map<String, Long> before = quietSince;
+    quietSince =
+        Maps.toMap(
+            probed, id -> active.contains(id) ? survey.frontier() : before.getOrDefault(id, after));
+    probedTo = survey.frontier();
   }
 
   /**
