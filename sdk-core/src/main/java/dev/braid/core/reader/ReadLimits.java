@@ -11,22 +11,23 @@ import java.util.List;
  * @param totalBytes read or being read and unfinished, for a stream
  */
 public record ReadLimits(int pageBytes, long laneBytes, long totalBytes) {
-  private static final int KB = 1024;
-  private static final int MB = 1024 * KB;
+  private static final long MB = 1 << 20;
+
+  /** Enough for all the reads that may be under way, and some pages that are being handled. */
+  private static final long LEAST_PAGES = 6;
 
   public static ReadLimits observing(List<Feed> feeds) {
-    return of(feeds, 768 * KB, 32 * MB);
+    int page = feeds.get(0).pageBytes();
+    return new ReadLimits(page, Math.min(3L * page, 16 * MB), total(32 * MB, feeds));
   }
 
   /** Leaves room for the changes that wait behind a slow row. */
   public static ReadLimits processing(List<Feed> feeds) {
-    return of(feeds, 8 * MB, 48 * MB);
+    int page = feeds.get(0).pageBytes();
+    return new ReadLimits(page, Math.max(page, 8 * MB), total(48 * MB, feeds));
   }
 
-  /** A page of the engine stays in the processor's cache. A query of Phoenix is dear. */
-  private static ReadLimits of(List<Feed> feeds, long engineLane, long engineTotal) {
-    return feeds.get(0).isCommitOrdered()
-        ? new ReadLimits(256 * KB, engineLane, engineTotal / feeds.size())
-        : new ReadLimits(16 * MB, 16L * MB, 96L * MB / feeds.size());
+  private static long total(long least, List<Feed> feeds) {
+    return Math.max(least, LEAST_PAGES * feeds.get(0).pageBytes()) / feeds.size();
   }
 }

@@ -72,6 +72,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   }
 
   @Override
+  public int pageBytes() {
+    return feed.pageBytes();
+  }
+
+  @Override
   public Duration pollInterval(int partitions) {
     return feed.pollInterval(partitions);
   }

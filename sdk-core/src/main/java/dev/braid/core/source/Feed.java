@@ -65,6 +65,11 @@ public interface Feed {
     return null;
   }
 
+  /** How much to ask for in a read. By default, what stays in the processor's cache. */
+  default int pageBytes() {
+    return 256 << 10;
+  }
+
   /** How long to wait before a partition that had nothing more is read again, if it is polled. */
   default Duration pollInterval(int partitions) {
     return Duration.ofMillis(20);

@@ -97,6 +97,12 @@ final class EngineFeed implements Feed {
         });
   }
 
+  /** Each read plans three queries. */
+  @Override
+  public int pageBytes() {
+    return 1 << 20;
+  }
+
   @Override
   public Page read(Read read) throws SQLException {
     return queries.run(

@@ -219,6 +219,12 @@ final class PhoenixFeed implements Feed {
         : page;
   }
 
+  /** Room for a page of the region servers' own. See {@link Trail}. */
+  @Override
+  public int pageBytes() {
+    return 16 << 20;
+  }
+
   @Override
   public Duration pollInterval(int partitions) {
     return Duration.ofMillis(timing.pace(partitions));

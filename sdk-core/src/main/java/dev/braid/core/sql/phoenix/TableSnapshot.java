@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * snapshot's timestamp, but then its changes follow with higher versions, so a copy converges.
  */
 final class TableSnapshot {
+  /** Keeps the first row quick. */
+  private static final int FIRST_PAGE = 256 << 10;
+
   /** Sizes a query. The page ends by weight. */
   private static final int TYPICAL_WEIGHT = 256;
 
@@ -40,13 +43,14 @@ final class TableSnapshot {
         keyColumns.stream()
             .map(column -> column.sql() + (column.descending() ? " DESC" : "") + " NULLS FIRST")
             .collect(Collectors.joining(", "));
-    int limit = read.maxBytes() / TYPICAL_WEIGHT + 1;
+    int room = after.state().isEmpty() ? Math.min(read.maxBytes(), FIRST_PAGE) : read.maxBytes();
+    int limit = room / TYPICAL_WEIGHT + 1;
     List<PackedEvent> events = new ArrayList<>();
     IntFunction<Cursor> cursors =
         index ->
             new Cursor(
                 after.timestamp(), after.sequence(), after.phase(), state(events.get(index)));
-    long room = read.maxBytes();
+
     for (KeyFilter range : ranges) {
       String query =
           "SELECT "
