@@ -3,6 +3,7 @@ package dev.braid.delivery;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.braid.core.BraidException;
+import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.delivery.DeliveryStatus.State;
@@ -102,10 +103,9 @@ public final class Delivery implements AutoCloseable {
       site.stream().from(Start.now()).commitBatches().blockFirst();
     }
     ChangeStream stream = output.prepare(site.stream());
-    Run next = new Run(site, stream, output, open());
+    Run next = new Run(site, stream, output, open(), onEnd);
     next.start(group(stream));
     run = next;
-    var unused = next.outcome().thenAccept(onEnd);
   }
 
   /** A turn has no events or lag of its own for a worker's meters to show. */
@@ -132,6 +132,11 @@ public final class Delivery implements AutoCloseable {
     return stopped && status.state() == State.PAUSED
         ? new DeliveryStatus(State.STOPPED, status.lastError())
         : status;
+  }
+
+  @Nullable Position position() {
+    Run last = run;
+    return last == null ? null : last.position();
   }
 
   /** The age of the oldest change after the group's checkpoint; zero if there is none. */

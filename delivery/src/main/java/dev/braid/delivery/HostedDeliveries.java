@@ -1,6 +1,8 @@
 package dev.braid.delivery;
 
+import com.google.common.collect.Maps;
 import dev.braid.core.BraidException;
+import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.delivery.DeliveryProvider;
 import dev.braid.core.delivery.DeliveryStatus;
@@ -11,6 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the deliveries that are declared in SQL. The engine finds it by {@link ServiceLoader}. */
 public final class HostedDeliveries implements DeliveryProvider {
@@ -24,6 +27,9 @@ public final class HostedDeliveries implements DeliveryProvider {
   public Declaration declare(Map<String, String> given) {
     Options options = Options.ofSql(given);
     OutputKind kind = Outputs.kindOf(options);
+    if (!kind.options().contains(COMPACTION)) {
+      options = Options.ofSql(Maps.filterKeys(given, name -> !name.equals(COMPACTION)));
+    }
     String secret = options.get("SECRET") == null ? kind.newSecret() : null;
     if (secret != null) {
       options = options.with("SECRET", secret);
@@ -76,6 +82,11 @@ public final class HostedDeliveries implements DeliveryProvider {
       @Override
       public DeliveryStatus status() {
         return delivery.status();
+      }
+
+      @Override
+      public @Nullable Position position() {
+        return delivery.position();
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.braid.delivery;
 
 import com.google.common.collect.ImmutableList;
 import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider;
 import dev.braid.core.schema.Spelling;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,12 @@ public final class Outputs {
       if (!name.equals(DELIVERY)
           && !kind.options().contains(name)
           && !(Options.isSetting(name) && kind.takesSettings())) {
-        throw new BraidException(
-            "A "
-                + kind.name()
-                + " delivery has no option "
+        throw new DeliveryProvider.UnknownOption(
+            "The option "
                 + name
-                + "."
+                + " is not supported by a "
+                + kind.name()
+                + " delivery."
                 + Spelling.advice(name, kind.options()));
       }
     }

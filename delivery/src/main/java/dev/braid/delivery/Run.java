@@ -18,6 +18,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -34,6 +35,7 @@ final class Run {
   private final String name;
   private final String group;
   private final Sink sink;
+  private final Consumer<DeliveryStatus> onEnd;
   private final Function<Position, Flux<ChangeBatch>> reader;
   private final Circuit circuit;
   private final CompletableFuture<Worker> worker = new CompletableFuture<>();
@@ -41,9 +43,10 @@ final class Run {
   private final AtomicReference<@Nullable State> endsAs = new AtomicReference<>();
   private volatile @Nullable Throwable halt;
   private volatile @Nullable Shift shift;
-  private volatile boolean hasTurn;
+  private volatile @Nullable Turn held;
 
-  Run(Site site, ChangeStream stream, Output output, Sink sink) {
+  Run(Site site, ChangeStream stream, Output output, Sink sink, Consumer<DeliveryStatus> onEnd) {
+    this.onEnd = onEnd;
     this.name = "The delivery to " + output.target();
     this.group = site.group();
     this.sink = sink;
@@ -64,7 +67,7 @@ final class Run {
   private void work(Turn turn) {
     CompletableFuture<?> ending = turn.ending();
     var unused = ending.thenRun(this::endShift);
-    hasTurn = true;
+    held = turn;
     try {
       while (!ending.isDone() && endsAs.get() == null) {
         Duration wait = turn.isActive() ? attempt(turn) : LEASE_CHECK;
@@ -72,7 +75,7 @@ final class Run {
             ending.copy().completeOnTimeout(null, wait.toNanos(), TimeUnit.NANOSECONDS).join();
       }
     } finally {
-      hasTurn = false;
+      held = null;
     }
   }
 
@@ -123,19 +126,29 @@ final class Run {
   private void onTerminated(@Nullable Throwable failure) {
     State asked = endsAs.get();
     Throwable cause = asked == State.HALTED ? halt : asked == null ? failure : null;
+    DeliveryStatus end =
+        new DeliveryStatus(asked == null ? State.STOPPED : asked, circuit.status().lastError());
     if (cause != null) {
-      LOG.log(Level.ERROR, name + " has halted: " + describe(cause));
+      LOG.log(Level.WARNING, name + " has halted: " + describe(cause));
       halt = cause;
-      outcome.complete(new DeliveryStatus(State.HALTED, describe(cause)));
-    } else {
-      outcome.complete(
-          new DeliveryStatus(asked == null ? State.STOPPED : asked, circuit.status().lastError()));
+      end = new DeliveryStatus(State.HALTED, describe(cause));
+    }
+    // Whoever waits for the outcome then finds it recorded.
+    try {
+      onEnd.accept(end);
+    } finally {
+      outcome.complete(end);
     }
   }
 
   /** Completes, never exceptionally, when the worker has stopped. */
   CompletableFuture<DeliveryStatus> outcome() {
     return outcome;
+  }
+
+  @Nullable Position position() {
+    Turn turn = held;
+    return turn == null ? null : turn.position();
   }
 
   Mono<Void> terminated() {
@@ -153,7 +166,7 @@ final class Run {
     if (outage != null && own.state() == State.RUNNING) {
       return new DeliveryStatus(State.RETRYING, describe(outage));
     }
-    return hasTurn || endsAs.get() != null
+    return held != null || endsAs.get() != null
         ? own
         : new DeliveryStatus(State.STANDBY, own.lastError());
   }

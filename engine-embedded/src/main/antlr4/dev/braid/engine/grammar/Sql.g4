@@ -37,7 +37,9 @@ streamStatement
   : ALTER DATABASE SET CDC '=' (ON | OFF)                                           # alterDatabase
   | CREATE CHANGE STREAM ifNotExists? stream=tableName
       ON (STAR | tables+=tableName (',' tables+=tableName)*)
-      (WITH '(' properties ')')?                                                    # createStream
+      (WITH '(' streamOptions ')')?                                                 # createStream
+  | CREATE CHANGEFEED FOR (DATABASE | TABLE tableName (',' TABLE? tableName)*) INTO STRING
+      (WITH (streamOptions | '(' streamOptions ')'))?                               # createChangefeed
   | DROP CHANGE STREAM ifExists? tableName                                          # dropStream
   | ALTER CHANGE STREAM streamName (PAUSE | RESUME)                                 # pause
   | ALTER (CDC | CHANGE STREAM) streamName (HOLD value AFTER value | RELEASE value) # hold
@@ -53,6 +55,9 @@ streamStatement
   ;
 
 streamName : tableName | STAR ;
+streamOptions : streamOption (',' streamOption)* ;
+streamOption : (STRING | name ('.' name)*) ('=' optionValue)? ;
+optionValue : name | MINUS? INTEGER | DECIMAL | STRING | TRUE | FALSE ;
 group : (name | STRING) ON streamName ;
 
 alteration
@@ -150,8 +155,8 @@ columnName : name ('.' name)? ;
 columnNames : columnName (',' columnName)* ;
 
 name
-  : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | CHANGE | CHANGES | COMPACT | CONSUMER
-  | DATABASE | DUPLICATE | ESCAPE | EXPLAIN | FIRST | FOR | GROUPS | HOLD | IGNORE | IMMUTABLE
+  : WORD | QUOTED | ADD | AFTER | AT | CASCADE | CDC | CHANGE | CHANGEFEED | CHANGES | COMPACT
+  | CONSUMER | DATABASE | DUPLICATE | ESCAPE | EXPLAIN | FIRST | FOR | GROUPS | HOLD | IGNORE | IMMUTABLE
   | INCLUDE | KEY | LAST | MATERIALIZED | MERGE | NEXT | NULLS | OFF | ONLY | PAUSE | PRECISION
   | RELEASE | RESUME | ROW | ROWS | SEEK | SHOW | SINCE | SPLIT | STREAM | STREAMING | STREAMS
   | UPDATE_ONLY | USING | VIEW | WITH
@@ -160,6 +165,7 @@ name
 ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
 ARRAY : 'array' ; AS : 'as' ; ASC : 'asc' ; AT : 'at' ; BETWEEN : 'between' ; BY : 'by' ;
 CASCADE : 'cascade' ; CASE : 'case' ; CAST : 'cast' ; CDC : 'cdc' ; CHANGE : 'change' ;
+CHANGEFEED : 'changefeed' ;
 CHANGES : 'changes' ; COLUMN : 'column' ; COMPACT : 'compact' ; CONSTRAINT : 'constraint' ;
 CONSUMER : 'consumer' ; CREATE : 'create' ; DATABASE : 'database' ; DEFAULT : 'default' ;
 DELETE : 'delete' ; DESC : 'desc' ; DISTINCT : 'distinct' ; DROP : 'drop' ;

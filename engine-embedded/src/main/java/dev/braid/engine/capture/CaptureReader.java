@@ -86,7 +86,7 @@ public final class CaptureReader {
   /** The point before the oldest event that is retained. */
   public Cursor earliest() {
     Eviction gone = evicted();
-    return gone == null ? Cursor.after(capture.created()) : Cursor.at(gone.timestamp(), gone.lsn());
+    return gone == null ? Cursor.after(capture.begins()) : Cursor.at(gone.timestamp(), gone.lsn());
   }
 
   /** Null if it has lost no event. */
@@ -290,7 +290,7 @@ public final class CaptureReader {
               .max(Comparator.naturalOrder());
       if (lost.isPresent()) {
         throw Captures.expired(
-            capture.name(), Comparators.max(after.timestamp(), capture.created()), lost.get());
+            capture.name(), Comparators.max(after.timestamp(), capture.begins()), lost.get());
       }
     }
     return edge.floor();
@@ -310,8 +310,8 @@ public final class CaptureReader {
               + asOf.toInstant()
               + ", which is still to come. Use RESOLVED_TIMESTAMP() or an earlier one.");
     }
-    if (asOf.compareTo(capture.created()) < 0) {
-      throw Captures.expired(capture.name(), asOf, capture.created());
+    if (asOf.compareTo(capture.begins()) < 0) {
+      throw Captures.expired(capture.name(), asOf, capture.begins());
     }
     return inView(
         view ->

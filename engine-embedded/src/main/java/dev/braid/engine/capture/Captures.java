@@ -3,6 +3,7 @@ package dev.braid.engine.capture;
 import com.google.common.collect.Maps;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.Scope;
+import dev.braid.core.delivery.DeliveryProvider;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
@@ -21,6 +22,7 @@ import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
 import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -150,7 +152,16 @@ public final class Captures {
       }
     }
     for (Capture made : Maps.filterKeys(now, created -> !old.containsKey(created)).values()) {
-      step.whenDurable(() -> readers.put(made.id(), new CaptureReader(this, made)));
+      CaptureReader reader = new CaptureReader(this, made);
+      if (made.delivery() != null) {
+        reader.window.holds.put(
+            new Hold(
+                DeliveryProvider.GROUP,
+                made.begins(),
+                Instant.ofEpochMilli(timeline.clock().millis())),
+            step);
+      }
+      step.whenDurable(() -> readers.put(made.id(), reader));
     }
     for (Table table : step.catalog().storedTables()) {
       boolean covered = !step.catalog().capturesOf(table).isEmpty();

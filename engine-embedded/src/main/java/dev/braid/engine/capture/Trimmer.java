@@ -92,7 +92,12 @@ final class Trimmer {
   private void releaseAbandoned() {
     Instant longAgo = captures.timeline.clock().instant().minus(HOLD_LIFE);
     Supplier<Stream<Hold>> abandoned =
-        () -> window.holds.all().stream().filter(hold -> hold.seenAt().isBefore(longAgo));
+        () ->
+            window.holds.all().stream()
+                .filter(
+                    hold ->
+                        hold.seenAt().isBefore(longAgo)
+                            && !reader.coverage().capture().isDeliveredBy(hold.holder()));
     if (abandoned.get().findAny().isPresent()) {
       write(step -> abandoned.get().forEach(hold -> window.holds.release(hold.holder(), step)));
     }

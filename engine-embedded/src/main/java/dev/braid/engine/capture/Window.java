@@ -66,7 +66,7 @@ final class Window {
     created = capture.created();
     holds = new Holds(owner);
     losses = new Losses(store, owner);
-    edge = new Edge(Cursor.after(created), Map.of());
+    edge = new Edge(Cursor.after(capture.begins()), Map.of());
     tally = new Tally(edge.floor(), 0);
   }
 

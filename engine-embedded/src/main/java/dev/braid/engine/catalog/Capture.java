@@ -1,5 +1,10 @@
 package dev.braid.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import dev.braid.core.delivery.DeliveryProvider;
+import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.error.EngineException;
@@ -15,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param identity differs from that of every other capture, also of a namesake
  * @param priorLsn the database's last lsn when it was created; its own events have higher ones
  * @param tables by id; null for every table, present and future
+ * @param delivery null if it delivers nothing by itself
  */
 public record Capture(
     int id,
@@ -24,8 +30,8 @@ public record Capture(
     long priorLsn,
     @Nullable Set<Integer> tables,
     StreamOptions options,
-    boolean paused) {
-
+    boolean paused,
+    @Nullable StreamDelivery delivery) {
   /** Where consumer groups keep their progress, on which no reader should feed. */
   public static final TableName GROUPS = new TableName("", "BRAID_GROUPS");
 
@@ -44,7 +50,8 @@ public record Capture(
         priorLsn,
         tables,
         options,
-        false);
+        false,
+        null);
   }
 
   public boolean isCdcObject() {
@@ -57,14 +64,36 @@ public record Capture(
   }
 
   public boolean covers(Table table) {
-    if (table.dropped().compareTo(created) < 0) {
+    if (table.dropped().compareTo(begins()) < 0) {
       return false;
     }
     return tables == null ? !table.name().equals(GROUPS) : tables.contains(table.id());
   }
 
   public Capture paused(boolean now) {
-    return new Capture(id, name, identity, created, priorLsn, tables, options, now);
+    return new Capture(id, name, identity, created, priorLsn, tables, options, now, delivery);
+  }
+
+  public Capture delivering(@Nullable StreamDelivery to) {
+    return new Capture(id, name, identity, created, priorLsn, tables, options, paused, to);
+  }
+
+  /** With its delivery halted or finished, or with null not. */
+  public Capture ended(@Nullable DeliveryStatus how) {
+    return delivering(requireNonNull(delivery).ended(how));
+  }
+
+  /**
+   * It shows the events after this, which is its creation unless its delivery reaches further back.
+   */
+  public Hlc begins() {
+    Hlc since = delivery == null ? null : delivery.since();
+    return since == null ? created : Comparators.min(since, created);
+  }
+
+  /** Whether a hold is that of its delivery, which never lets go while it has work. */
+  public boolean isDeliveredBy(String holder) {
+    return delivery != null && !delivery.isFinished() && holder.equals(DeliveryProvider.GROUP);
   }
 
   /** The failure of a call that finds it gone. */

@@ -1,17 +1,21 @@
 package dev.braid.engine.catalog;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.braid.core.Scope;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.partition.Regions;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.storage.Batch;
@@ -30,6 +34,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CatalogRecords {
   private static final byte[] LAST_ID = Layout.meta(Layout.DATABASE, Layout.Section.LAST_ID);
+
+  private static final int DELIVERY_FORMAT = 1;
 
   private CatalogRecords() {}
 
@@ -138,6 +145,9 @@ public final class CatalogRecords {
         id -> out.putVarint(id));
     putProperties(stream.options().given(), out);
     out.put(stream.paused() ? 1 : 0);
+    if (stream.delivery() != null) {
+      putDelivery(stream.delivery(), out);
+    }
     batch.put(Family.META, key(stream), out.toArray());
   }
 
@@ -154,7 +164,50 @@ public final class CatalogRecords {
             priorLsn,
             tables.isEmpty() ? null : tables,
             StreamOptions.of(properties(in)))
-        .paused(in.unsignedByte() == 1);
+        .paused(in.unsignedByte() == 1)
+        .delivering(in.position() < in.array().length ? delivery(name, in) : null);
+  }
+
+  private static void putDelivery(StreamDelivery delivery, ByteSink out) {
+    out.put(DELIVERY_FORMAT);
+    out.putText(delivery.kind());
+    out.putText(delivery.target());
+    putProperties(delivery.options(), out);
+    putList(
+        Stream.ofNullable(delivery.since()).toList(), out, since -> out.putVarint(since.value()));
+    putList(
+        Stream.ofNullable(delivery.end()).toList(),
+        out,
+        end -> {
+          out.putText(end.state().name());
+          out.putText(Strings.nullToEmpty(end.lastError()));
+        });
+  }
+
+  private static StreamDelivery delivery(TableName stream, ByteCursor in) {
+    int format = in.unsignedByte();
+    if (format > DELIVERY_FORMAT) {
+      throw ErrorCode.CANNOT_OPEN.exception(
+          "The delivery of "
+              + stream
+              + " is stored in format "
+              + format
+              + ", and this release reads format "
+              + DELIVERY_FORMAT
+              + ". Use a newer release of Braid.");
+    }
+    return new StreamDelivery(
+        in.text(),
+        in.text(),
+        properties(in),
+        Iterables.getFirst(list(in, () -> new Hlc(in.varint())), null),
+        Iterables.getFirst(
+            list(
+                in,
+                () ->
+                    new DeliveryStatus(
+                        DeliveryStatus.State.valueOf(in.text()), Strings.emptyToNull(in.text()))),
+            null));
   }
 
   public static void delete(Capture stream, Batch batch) {

@@ -52,7 +52,15 @@ public record Cdc(
 
   public Capture capture() {
     return new Capture(
-        tableId, name, streamName(), created, priorLsn, Set.of(tableId), StreamOptions.NONE, false);
+        tableId,
+        name,
+        streamName(),
+        created,
+        priorLsn,
+        Set.of(tableId),
+        StreamOptions.NONE,
+        false,
+        null);
   }
 
   Cdc droppedAt(Hlc timestamp) {

@@ -88,7 +88,7 @@ public final class Coverage {
 
   /** The schema changes after one timestamp and up to another, in commit order. */
   public List<TableSchema> schemaChanges(Hlc after, Hlc upTo) {
-    Hlc from = Comparators.max(after, capture.created());
+    Hlc from = Comparators.max(after, capture.begins());
     if (lastSchemaChange.compareTo(from) <= 0) {
       return List.of();
     }
@@ -134,7 +134,7 @@ public final class Coverage {
       partitions.add(link);
     }
     for (Table table : tables()) {
-      for (Partition own : table.regions().seenBetween(capture.created(), Hlc.MAX)) {
+      for (Partition own : table.regions().seenBetween(capture.begins(), Hlc.MAX)) {
         partitions.add(linked(own, origins.getOrDefault(table, List.of()), table.dropped()));
       }
     }

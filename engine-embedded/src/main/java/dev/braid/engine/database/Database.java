@@ -21,13 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A handle on a database. All handles of one URL in a JVM share one engine. Thread-safe. */
 public final class Database implements AutoCloseable {
-  private final Location location;
   private final Engine engine;
+
+  /** Whether it is a handle of the engine's own, which does not keep it open. */
+  private final boolean own;
+
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private Database(String url, @Nullable Clock clock) {
-    location = Location.parse(url);
-    engine = Engines.acquire(location, clock);
+    Engine owner = Engines.owning(url);
+    own = owner != null;
+    engine = owner != null ? owner : Engines.acquire(Location.parse(url), clock);
   }
 
   /**
@@ -57,7 +61,7 @@ public final class Database implements AutoCloseable {
 
   /** The URL, spelled as for every handle on this database. */
   public String url() {
-    return location.url();
+    return own ? engine.ownUrl : engine.location.url();
   }
 
   public Clock clock() {
@@ -139,8 +143,8 @@ public final class Database implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (!closed.getAndSet(true)) {
-      Engines.release(location, engine);
+    if (!closed.getAndSet(true) && !own) {
+      Engines.release(engine.location, engine);
     }
   }
 }

@@ -21,12 +21,19 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The parts of one running database. */
 final class Engine {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
 
+  final Location location;
+
+  /** Opens handles for its own deliveries, which do not keep it running. */
+  final String ownUrl = "jdbc:braid:own:" + UUID.randomUUID();
+
+  final Deliveries deliveries = new Deliveries(this);
   final Store store;
   final Timeline timeline;
   final ChangeLogs logs;
@@ -39,7 +46,8 @@ final class Engine {
   final Alterations alterations;
   final Housekeeper housekeeper;
 
-  private Engine(Store store, Clock clock) {
+  private Engine(Location location, Store store, Clock clock) {
+    this.location = location;
     this.store = store;
     timeline = new Timeline(store, clock);
     logs = new ChangeLogs(store, timeline.catalog());
@@ -90,7 +98,7 @@ final class Engine {
     Path directory = location.directory();
     Store store = directory == null ? Store.inMemory() : Store.open(directory);
     try {
-      Engine engine = new Engine(store, clock);
+      Engine engine = new Engine(location, store, clock);
       engine.housekeeper.start();
       return engine;
     } catch (RuntimeException e) {

@@ -21,7 +21,17 @@ final class Engines {
 
   private static final Map<Location, Slot> SLOTS = new ConcurrentHashMap<>();
 
+  private static final Map<String, Engine> BY_OWN_URL = new ConcurrentHashMap<>();
+
   private Engines() {}
+
+  /**
+   * The running engine that has this {@link Engine#ownUrl}. It takes no slot's monitor, so
+   * deliveries can work while it starts and stops.
+   */
+  static @Nullable Engine owning(String url) {
+    return BY_OWN_URL.get(url);
+  }
 
   /** A null clock takes the running engine's, or else the system's. */
   static Engine acquire(Location location, @Nullable Clock clock) {
@@ -39,6 +49,8 @@ final class Engines {
     if (slot.engine == null) {
       try {
         slot.engine = Engine.start(location, clock == null ? Clock.systemUTC() : clock);
+        BY_OWN_URL.put(slot.engine.ownUrl, slot.engine);
+        slot.engine.deliveries.start();
       } catch (RuntimeException e) {
         retire(location, slot);
         throw e;
@@ -78,6 +90,8 @@ final class Engines {
   private static void retire(Location location, Slot slot) {
     try {
       if (slot.engine != null) {
+        slot.engine.deliveries.stop();
+        BY_OWN_URL.remove(slot.engine.ownUrl);
         slot.engine.stop();
       }
     } finally {

@@ -2,21 +2,30 @@ package dev.braid.engine.database;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider;
+import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Capture;
+import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
+import dev.braid.engine.catalog.StreamDelivery;
 import dev.braid.engine.catalog.StreamOptions;
 import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.timeline.Step;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The DDL of change streams and their views. Each call takes effect at once and durably. */
@@ -33,7 +42,7 @@ public final class StreamDefinitions {
       engine.define(
           step -> {
             if (step.catalog().findCapture(TableName.ALL) == null) {
-              add(TableName.ALL, null, StreamOptions.NONE, step);
+              add(TableName.ALL, null, StreamOptions.NONE, null, step);
             }
           });
     } else {
@@ -44,6 +53,82 @@ public final class StreamDefinitions {
   /** With null for the tables, it covers every table, present and future. */
   public void create(
       TableName name, @Nullable List<Table> tables, StreamOptions options, boolean ifNotExists) {
+    define(name, tables, options, null, ifNotExists);
+  }
+
+  /** Checks the options of a delivery. */
+  public DeliveryProvider.Declaration declare(Map<String, String> options) {
+    try {
+      return HostedDelivery.provider().declare(options);
+    } catch (BraidException e) {
+      throw (e instanceof DeliveryProvider.UnknownOption
+              ? ErrorCode.NOT_SUPPORTED
+              : ErrorCode.INVALID_ARGUMENT)
+          .exception(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Makes a stream that delivers, unless its delivery cannot start, and says whether it is new. */
+  public boolean create(
+      TableName name,
+      @Nullable List<Table> tables,
+      StreamOptions options,
+      DeliveryProvider.Declaration delivery,
+      boolean ifNotExists) {
+    if (delivery.needsTransactions() && !options.hasWholeCommits()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A "
+              + delivery.kind()
+              + " delivery needs whole transactions. Leave out INCLUDE and COMPACTION.");
+    }
+    synchronized (engine.deliveries) {
+      Capture made =
+          define(
+              name,
+              tables,
+              options,
+              new StreamDelivery(
+                  delivery.kind(), delivery.target(), delivery.options(), delivery.since(), null),
+              ifNotExists);
+      try {
+        if (made != null) {
+          engine.deliveries.add(made).start();
+        }
+      } catch (EngineException e) {
+        drop(name, true);
+        throw e;
+      }
+      return made != null;
+    }
+  }
+
+  /** Makes a stream that delivers, named by a stem and the first number that is free. */
+  public TableName createNumbered(
+      String stem, @Nullable List<Table> tables, DeliveryProvider.Declaration delivery) {
+    synchronized (engine.deliveries) {
+      for (int number = 1; ; number++) {
+        TableName name = new TableName("", stem + "_" + number);
+        if (!engine.timeline.catalog().isUsed(name)
+            && create(name, tables, StreamOptions.NONE, delivery, true)) {
+          return name;
+        }
+      }
+    }
+  }
+
+  public DeliveryStatus deliveryStatus(TableName name) {
+    return engine.deliveries.status(name);
+  }
+
+  /** Null if it was there already. */
+  @CanIgnoreReturnValue
+  private @Nullable Capture define(
+      TableName name,
+      @Nullable List<Table> tables,
+      StreamOptions options,
+      @Nullable StreamDelivery delivery,
+      boolean ifNotExists) {
+    AtomicReference<@Nullable Capture> made = new AtomicReference<>();
     engine.define(
         step -> {
           Capture existing = step.catalog().findCapture(name);
@@ -56,20 +141,52 @@ public final class StreamDefinitions {
                   ? null
                   : ImmutableSet.copyOf(
                       Lists.transform(tables, table -> step.catalog().current(table).id()));
-          add(name, ids, options, step);
+          made.set(add(name, ids, options, delivery, step));
         });
+    return made.get();
   }
 
-  private void add(
-      TableName name, @Nullable Set<Integer> tables, StreamOptions options, Step step) {
-    step.save(
+  @CanIgnoreReturnValue
+  private Capture add(
+      TableName name,
+      @Nullable Set<Integer> tables,
+      StreamOptions options,
+      @Nullable StreamDelivery delivery,
+      Step step) {
+    Capture stream =
         Capture.stream(
-            CatalogRecords.takeId(engine.store, step.batch()),
-            name,
-            new Hlc(step.nextMillisecond()),
-            step.lsn(),
-            tables,
-            options));
+                CatalogRecords.takeId(engine.store, step.batch()),
+                name,
+                new Hlc(step.nextMillisecond()),
+                delivery == null || delivery.since() == null ? step.lsn() : 0,
+                tables,
+                options)
+            .delivering(delivery);
+    if (!stream.begins().equals(stream.created())) {
+      step.catalog().storedTables().stream()
+          .filter(stream::covers)
+          .forEach(table -> requireCaptured(table, stream.begins(), step.catalog()));
+    }
+    step.save(stream);
+    return stream;
+  }
+
+  /** What another capture still shows cannot be deleted before this step is durable. */
+  private void requireCaptured(Table table, Hlc after, Catalog catalog) {
+    Hlc kept =
+        catalog.capturesOf(table).isEmpty() ? null : engine.captures.unneeded(table, catalog);
+    if (kept == null || kept.compareTo(after) > 0) {
+      throw ErrorCode.CHANGES_EXPIRED.exception(
+          "The changes of "
+              + table.name()
+              + " after "
+              + after
+              + " are not all there: "
+              + (kept == null
+                  ? "no stream or CDC object captures that table"
+                  : "it has those after " + kept)
+              + ". Give a later cursor, or leave it out to start with the rows as they are.");
+    }
   }
 
   /**
@@ -77,6 +194,10 @@ public final class StreamDefinitions {
    * object's, and so fail when it is back rather than skip what lay between.
    */
   public void drop(TableName name, boolean ifExists) {
+    engine.deliveries.drop(name, () -> remove(name, ifExists));
+  }
+
+  private void remove(TableName name, boolean ifExists) {
     engine.define(
         step -> {
           if (ifExists && step.catalog().findCapture(name) == null) {
@@ -105,8 +226,20 @@ public final class StreamDefinitions {
     }
   }
 
+  /** Resuming also ends a halt of its delivery. */
   public void pause(TableName name, boolean paused) {
-    engine.define(step -> step.save(stream(name, step).paused(paused)));
+    engine.deliveries.pause(
+        name,
+        paused,
+        () ->
+            engine.define(
+                step -> {
+                  Capture stream = stream(name, step).paused(paused);
+                  step.save(
+                      !paused && stream.isDeliveredBy(DeliveryProvider.GROUP)
+                          ? stream.ended(null)
+                          : stream);
+                }));
   }
 
   private static Capture stream(TableName name, Step step) {

@@ -9,6 +9,7 @@ import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.delivery.DeliveryProvider;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.group.Groups;
 import dev.braid.core.group.Use;
@@ -24,6 +25,7 @@ import dev.braid.engine.capture.Hold;
 import dev.braid.engine.capture.Lsns;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Coverage;
+import dev.braid.engine.catalog.StreamDelivery;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
@@ -100,7 +102,33 @@ public final class StreamGroups implements Consumption {
         capture.created().toInstant(),
         lsns.oldest(),
         evicted == null ? 0 : evicted.count(),
-        Lists.transform(reader.holdsOnOldChanges(), Hold::holder));
+        Lists.transform(reader.holdsOnOldChanges(), Hold::holder),
+        delivery(coverage.capture().delivery()));
+  }
+
+  private @Nullable DeliverySummary delivery(@Nullable StreamDelivery delivery) {
+    if (delivery == null) {
+      return null;
+    }
+    String group = DeliveryProvider.GROUP;
+    Groups.Standing standing =
+        names().contains(group)
+            ? call(() -> Optional.ofNullable(groups.standing(group))).orElse(null)
+            : null;
+    return new DeliverySummary(
+        delivery.kind(),
+        delivery.target(),
+        database.streams().deliveryStatus(capture.name()),
+        delivery.isFinished()
+            ? Duration.ZERO
+            : lag(standing == null ? reader.earliest() : cursor(standing.position())));
+  }
+
+  /** The age of the oldest event after a cursor. */
+  private Duration lag(Cursor reached) {
+    PackedEvent next = lsns.firstAfter(reached);
+    return Duration.ofMillis(
+        next == null ? 0 : Math.max(0, database.clock().millis() - next.timestamp().epochMilli()));
   }
 
   @Override
@@ -143,14 +171,12 @@ public final class StreamGroups implements Consumption {
       String name, GroupSummary.Kind kind, Cursor reached, int members, @Nullable Hold hold) {
     long lsn = lsns.lsnAt(reached);
     long lost = lsns.lostAfter(lsn);
-    PackedEvent next = lsns.firstAfter(reached);
-    long lag =
-        next == null ? 0 : Math.max(0, database.clock().millis() - next.timestamp().epochMilli());
+
     return new GroupSummary(
         name,
         kind,
         lsn,
-        Duration.ofMillis(lag),
+        lag(reached),
         lost,
         members,
         hold == null ? null : hold.after().toInstant());
@@ -274,6 +300,12 @@ public final class StreamGroups implements Consumption {
 
   public void drop(String group, boolean ifExists) {
     String name = resolve(group);
+    if (reader.coverage().capture().isDeliveredBy(name)) {
+      throw ErrorCode.IN_USE.exception(
+          "The group "
+              + name
+              + " is the progress of the stream's own delivery. Move it with SEEK, or drop the stream.");
+    }
     if (!ifExists && reader.holds().stream().noneMatch(hold -> hold.holder().equals(name))) {
       requireGroup(name);
     }

@@ -4,6 +4,7 @@ import dev.braid.core.schema.TableName;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A change stream, a CDC object or the database's capture, at one moment.
@@ -13,6 +14,7 @@ import java.util.Map;
  * @param oldestLsn see {@link Consumption#oldestLsn}
  * @param dropped how many of its events retention and its limits have ever removed
  * @param heldBy those for whose sake it keeps events that are past their time
+ * @param delivery null if it has none
  */
 public record StreamSummary(
     TableName name,
@@ -23,4 +25,5 @@ public record StreamSummary(
     Instant created,
     long oldestLsn,
     long dropped,
-    List<String> heldBy) {}
+    List<String> heldBy,
+    @Nullable DeliverySummary delivery) {}

@@ -59,10 +59,14 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
   }
 
   final long update(Prepared statement, @Nullable Object... parameters) throws SQLException {
-    if (statement.isQuery()) {
+    if (statement.isReadOnly()) {
       throw Failures.of("XCL08", "The statement is a query, and was not run. Use executeQuery.");
     }
-    run(statement, parameters);
+    if (run(statement, parameters)) {
+      // Tools that run all DDL this way have no use for the row that a CREATE may give.
+      discardResult();
+      updateCount = 0;
+    }
     return updateCount;
   }
 

@@ -1,6 +1,7 @@
 package dev.braid.engine.session;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Tuples;
@@ -17,6 +18,7 @@ import dev.braid.engine.query.Query;
 import dev.braid.engine.statement.Definition;
 import dev.braid.engine.statement.Listing;
 import dev.braid.engine.statement.Mutation;
+import dev.braid.engine.statement.StreamCreation;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
 import java.sql.SQLException;
@@ -48,14 +50,14 @@ final class EmbeddedPrepared implements Prepared {
 
   @Override
   public boolean isQuery() {
-    return statement instanceof Stmt.Select
-        || statement instanceof Stmt.Show
-        || statement instanceof Stmt.Explain;
+    return isReadOnly() || !StreamCreation.columns(statement).isEmpty();
   }
 
   @Override
   public boolean isReadOnly() {
-    return isQuery();
+    return statement instanceof Stmt.Select
+        || statement instanceof Stmt.Show
+        || statement instanceof Stmt.Explain;
   }
 
   @Override
@@ -80,9 +82,10 @@ final class EmbeddedPrepared implements Prepared {
     }
     if (statement instanceof Stmt.Show show) {
       return session.call(
-          () -> columns(Listing.of(show, session.reading(session.inputs(parameterCount)))));
+          () ->
+              columns(Listing.of(show, session.reading(session.inputs(parameterCount))).columns()));
     }
-    return isQuery() ? PLAN : List.of();
+    return statement instanceof Stmt.Explain ? PLAN : columns(StreamCreation.columns(statement));
   }
 
   @Override
@@ -98,7 +101,7 @@ final class EmbeddedPrepared implements Prepared {
   public long[] executeBatch(List<@Nullable Object[]> batch) throws SQLException {
     return session.call(
         () -> {
-          if (isQuery()) {
+          if (isReadOnly()) {
             throw ErrorCode.QUERY_IN_BATCH.exception(
                 "A query cannot run in a batch. Run it by itself.");
           }
@@ -119,7 +122,9 @@ final class EmbeddedPrepared implements Prepared {
       return session.track(columns, query.open());
     } else if (statement instanceof Stmt.Show show) {
       Listing listing = Listing.of(show, context);
-      return session.track(columns(listing), listing.rows().get());
+      return session.track(columns(listing.columns()), listing.rows().get());
+    } else if (statement instanceof Stmt.Ddl ddl) {
+      return session.track(columns(StreamCreation.columns(ddl)), define(ddl, context));
     }
     return session.track(
         PLAN,
@@ -143,15 +148,20 @@ final class EmbeddedPrepared implements Prepared {
 
   private long[] update(List<@Nullable Object[]> batch) {
     if (statement instanceof Stmt.Ddl ddl) {
-      try {
-        batch.forEach(parameters -> Definition.run(ddl, session.reading(inputs(parameters))));
-      } catch (EngineException e) {
-        throw e.at(ddl.table().at());
-      }
+      batch.forEach(parameters -> define(ddl, session.reading(inputs(parameters))));
       return new long[batch.size()];
     }
     return session.writing(
         session.inputs(parameterCount), context -> write((Stmt.Dml) statement, batch, context));
+  }
+
+  @CanIgnoreReturnValue
+  private static Tuples define(Stmt.Ddl ddl, Context context) {
+    try {
+      return Definition.run(ddl, context);
+    } catch (EngineException e) {
+      throw e.at(ddl.table().at());
+    }
   }
 
   private static long[] write(Stmt.Dml dml, List<@Nullable Object[]> batch, Context context) {
@@ -177,8 +187,8 @@ final class EmbeddedPrepared implements Prepared {
     return counts;
   }
 
-  private static List<ResultColumn> columns(Listing listing) {
-    return listing.columns().stream()
+  private static List<ResultColumn> columns(List<Column> columns) {
+    return columns.stream()
         .map(column -> new ResultColumn(column.name(), column.name(), column.type(), true, null))
         .toList();
   }

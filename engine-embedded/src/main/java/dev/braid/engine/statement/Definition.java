@@ -1,7 +1,9 @@
 package dev.braid.engine.statement;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
+import dev.braid.engine.access.Tuples;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.catalog.TableDefinition;
 import dev.braid.engine.database.Database;
@@ -33,16 +35,23 @@ public final class Definition {
     this.name = target.name();
   }
 
-  public static void run(Stmt.Ddl statement, Context context) {
+  /** Gives the row of {@link StreamCreation#columns}, for a statement that has any. */
+  @CanIgnoreReturnValue
+  public static Tuples run(Stmt.Ddl statement, Context context) {
     Stmt.Target target = statement.table();
     if (target.name().schema().equals(SystemTable.SCHEMA)) {
       throw ErrorCode.READ_ONLY.at(target.at(), "The SYSTEM schema is read-only. Use another.");
     }
-    if (statement instanceof StreamStmt stream) {
+    if (statement instanceof StreamStmt.Create create) {
+      return Tuples.of(List.of(StreamCreation.run(create, context)));
+    } else if (statement instanceof StreamStmt.CreateChangefeed create) {
+      return Tuples.of(List.of(StreamCreation.run(create, context)));
+    } else if (statement instanceof StreamStmt stream) {
       new StreamDefinition(target, context).run(stream);
     } else {
       new Definition(target, context).run(statement);
     }
+    return Tuples.of(List.of());
   }
 
   private void run(Stmt.Ddl statement) {

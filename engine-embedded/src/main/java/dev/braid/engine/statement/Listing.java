@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.braid.core.BraidException;
 import dev.braid.core.StreamReplacedException;
+import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
@@ -20,6 +21,7 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Typing;
 import dev.braid.engine.feed.CaptureFeed;
+import dev.braid.engine.group.DeliverySummary;
 import dev.braid.engine.group.GroupSummary;
 import dev.braid.engine.group.StreamGroups;
 import dev.braid.engine.group.StreamSummary;
@@ -47,7 +49,8 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
           0,
           """
           NAME VARCHAR, TABLES VARCHAR, STATE VARCHAR, OPTIONS VARCHAR, CREATED_AT TIMESTAMP,
-          OLDEST_LSN BIGINT, DROPPED BIGINT, HELD_BY VARCHAR""");
+          OLDEST_LSN BIGINT, DROPPED BIGINT, HELD_BY VARCHAR, DELIVERY VARCHAR, TARGET VARCHAR,
+          DELIVERY_STATE VARCHAR, LAG_MILLIS BIGINT, LAST_ERROR VARCHAR""");
   private static final List<Column> GROUPS =
       SystemTable.columns(
           0,
@@ -108,6 +111,8 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
   }
 
   private static Tuple row(StreamSummary stream, Coverage coverage) {
+    DeliverySummary delivery = stream.delivery();
+    boolean halted = delivery != null && delivery.status().state() == DeliveryStatus.State.HALTED;
     return row(
         stream.name().toString(),
         stream.tables().isEmpty()
@@ -115,14 +120,19 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
             : list(
                 coverage.tables().stream()
                     .map(table -> table.name() + (table.isDropped() ? " (dropped)" : ""))),
-        stream.paused() ? "PAUSED" : "ACTIVE",
+        stream.paused() ? "PAUSED" : halted ? "HALTED" : "ACTIVE",
         list(
             stream.options().entrySet().stream()
                 .map(option -> option.getKey() + " = " + ExprText.literal(option.getValue()))),
         stream.created(),
         stream.oldestLsn(),
         stream.dropped(),
-        list(stream.heldBy().stream()));
+        list(stream.heldBy().stream()),
+        delivery == null ? null : delivery.kind(),
+        delivery == null ? null : delivery.target(),
+        delivery == null ? null : delivery.status().state().name(),
+        delivery == null ? null : delivery.lag().toMillis(),
+        delivery == null ? null : delivery.status().lastError());
   }
 
   private static Tuple row(GroupSummary group) {

@@ -29,7 +29,9 @@ final class Diagnosis {
           Map.entry(
               "(CREATE|DROP|ALTER) (OR REPLACE )?VIEW|(ALTER|REFRESH|CREATE OR REPLACE) MATERIALIZED",
               "A view can be made with CREATE MATERIALIZED VIEW v STREAMING AS, and dropped. This is"),
-          Map.entry("(CREATE|DROP) CHANGEFEED", "Changefeeds are"),
+          Map.entry(
+              "(DROP|ALTER|SHOW) CHANGEFEEDS?",
+              "A changefeed is a change stream, so write CHANGE STREAM. This is"),
           Map.entry("(CREATE|DROP) SEQUENCE", "Sequences are"),
           Map.entry("(CREATE|DROP) FUNCTION", "User-defined functions are"),
           Map.entry(

@@ -6,7 +6,9 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.grammar.SqlBaseVisitor;
 import dev.braid.engine.grammar.SqlParser;
 import dev.braid.engine.syntax.Stmt.Target;
+import java.util.List;
 import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement about streams into a {@link Stmt}. */
 final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
@@ -30,7 +32,43 @@ final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
         StatementReader.target(create.stream),
         create.ifNotExists() != null,
         create.tables.stream().map(StatementReader::target).toList(),
-        StatementReader.properties(create.properties()));
+        options(create.streamOptions()));
+  }
+
+  @Override
+  public Stmt visitCreateChangefeed(SqlParser.CreateChangefeedContext create) {
+    return new StreamStmt.CreateChangefeed(
+        new Target(new TableName("", "CHANGEFEED"), null, Lexemes.at(create)),
+        create.tableName().stream().map(StatementReader::target).toList(),
+        Lexemes.string(create.STRING().getSymbol()),
+        options(create.streamOptions()));
+  }
+
+  private static List<Stmt.Setting> options(SqlParser.@Nullable StreamOptionsContext options) {
+    return options == null
+        ? List.of()
+        : options.streamOption().stream()
+            .map(
+                option ->
+                    new Stmt.Setting(
+                        option.STRING() != null
+                            ? Lexemes.string(option.getStart())
+                            : String.join(".", Lexemes.names(option.name())),
+                        text(option.optionValue()),
+                        Lexemes.at(option)))
+            .toList();
+  }
+
+  /** Empty for no value. A bare word keeps its case, as it may be a topic or a password. */
+  private static String text(SqlParser.@Nullable OptionValueContext value) {
+    if (value == null) {
+      return "";
+    } else if (value.STRING() != null) {
+      return Lexemes.string(value.getStart());
+    }
+    return value.name() != null && value.name().QUOTED() != null
+        ? Lexemes.name(value.name())
+        : value.getText();
   }
 
   @Override

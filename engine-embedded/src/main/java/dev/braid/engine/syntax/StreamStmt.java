@@ -15,6 +15,11 @@ public sealed interface StreamStmt extends Stmt.Ddl {
       Stmt.Target table, boolean ifNotExists, List<Stmt.Target> on, List<Stmt.Setting> options)
       implements StreamStmt {}
 
+  /** CREATE CHANGEFEED. Its target is the stem of its name. With no tables listed, it is on all. */
+  record CreateChangefeed(
+      Stmt.Target table, List<Stmt.Target> on, String sink, List<Stmt.Setting> options)
+      implements StreamStmt {}
+
   /** DROP CHANGE STREAM. */
   record Drop(Stmt.Target table, boolean ifExists) implements StreamStmt {}
 

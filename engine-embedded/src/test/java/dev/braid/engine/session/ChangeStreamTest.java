@@ -88,7 +88,7 @@ class ChangeStreamTest extends SqlFixture {
           42M03 | s ON nope                                    | no table named NOPE
           42M04 | t ON t                                       | already exists
           42M04 | "*" ON t                                     | whole database
-          0A000 | s ON t WITH (URL = 'https://secret')         | URL is not supported
+          0A000 | s ON t WITH (URL = 'https://secret')         | dev.braid:braid-delivery
           0A000 | s ON t WITH (RETENSION = '1d')               | Did you mean RETENTION?
           22023 | s ON t WITH (RETENTION = 'soon')             | such as '30m'
           22023 | s ON t WITH (MAX_EVENTS = 0)                 | above 0
@@ -240,7 +240,7 @@ class ChangeStreamTest extends SqlFixture {
     run("CREATE CONSUMER GROUP slow ON held", "ALTER CHANGE STREAM paused PAUSE");
     put("t", 1);
     compactAfter(8);
-    assertThat(rows("SHOW CHANGE STREAMS").replaceAll(",20[^,]*", ""))
+    assertThat(rows("SHOW CHANGE STREAMS").replaceAll(",20[^,]*|(,null){5}(?=;|$)", ""))
         .isEqualTo(
             "HELD,T,ACTIVE,null,1,0,slow;PAUSED,T,PAUSED,null,1,0,null;PLAIN,T,ACTIVE,null,2,1,null");
 

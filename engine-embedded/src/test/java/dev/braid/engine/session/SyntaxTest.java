@@ -40,7 +40,7 @@ class SyntaxTest extends SqlFixture {
           0A000 | SELECT 1 UNION ALL SELECT 2                       | UNION is not supported
           0A000 | create unique index i ON t (v)                    | indexes are not supported
           0A000 | CREATE MATERIALIZED VIEW v STREAMING AS SELECT 1  | aggregates no stream
-          0A000 | CREATE CHANGEFEED FOR TABLE t INTO 'x'            | Changefeeds are not supported
+          0A000 | DROP CHANGEFEED f                                 | write CHANGE STREAM
           0A000 | COMMIT                                            | not supported
           """)
   void aStatementThatDoesNotParseSaysWhy(String sqlState, String sql, String cause) {

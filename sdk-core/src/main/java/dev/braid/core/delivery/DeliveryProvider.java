@@ -18,6 +18,9 @@ public interface DeliveryProvider {
   /** The consumer group, on its own stream, that keeps a delivery's progress. */
   String GROUP = "delivery";
 
+  /** The one option of the stream itself that is passed on, for an output that can compact too. */
+  String COMPACTION = "COMPACTION";
+
   /**
    * Checks the options of a CREATE, and touches nothing.
    *
@@ -74,6 +77,15 @@ public interface DeliveryProvider {
     }
   }
 
+  /** An option that its kind of delivery does not have. */
+  final class UnknownOption extends BraidException {
+    private static final long serialVersionUID = 1;
+
+    public UnknownOption(String message) {
+      super(message);
+    }
+  }
+
   /** A delivery that the engine runs. */
   interface Handle {
     /**
@@ -94,6 +106,9 @@ public interface DeliveryProvider {
     void pause();
 
     DeliveryStatus status();
+
+    /** How far it has delivered, which its checkpoint trails; null until it has had the lease. */
+    @Nullable Position position();
 
     /** Ends it for good. With {@code dropped}, it also removes what it keeps for its stream. */
     void close(boolean dropped);

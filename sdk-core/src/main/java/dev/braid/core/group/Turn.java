@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * The time for which one worker has all of a group's streams to itself. It reads them on its own,
  * from {@link #position}, and says how far it has come. Thread-safe.
  *
- * <p>Beside the position it can keep a note of up to a megabyte, such as what it is about to send.
- * The two are stored together and only under the lease, and moving the group clears the note.
+ * <p>Beside the position it can keep a note of up to a few megabytes, such as what it is about to
+ * send. The two are stored together and only under the lease, and moving the group clears the note.
  */
 public final class Turn {
   /** A position and its note, and who waits for them to be stored. */

@@ -2,13 +2,13 @@ package dev.braid.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableMap;
 import dev.braid.engine.database.Database;
 import dev.braid.server.http.Access;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Route;
 import dev.braid.server.stream.StreamMeters;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
@@ -40,10 +40,17 @@ record Monitoring(Database database, PrometheusMeterRegistry registry, StreamMet
   private byte[] health(Access access) {
     // This fails once the database is closed or cannot write.
     var unused = database.resolved();
-    return JsonMapper.shared()
-        .writeValueAsBytes(
-            access == Access.NONE
-                ? Map.of("status", "UP")
-                : ImmutableMap.of("status", "UP", "old_changes_held_by", streams.holders()));
+    Map<String, Object> health = new LinkedHashMap<>();
+    // A delivery that fails is no reason to take the database out of service, so the answer is
+    // still 200.
+    Map<String, String> failing = streams.failingDeliveries();
+    health.put("status", failing.isEmpty() ? "UP" : "DEGRADED");
+    if (access != Access.NONE) {
+      health.put("old_changes_held_by", streams.holders());
+      if (!failing.isEmpty()) {
+        health.put("failing_deliveries", failing);
+      }
+    }
+    return JsonMapper.shared().writeValueAsBytes(health);
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.server.stream;
 
+import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
@@ -57,6 +58,22 @@ public final class StreamMeters {
             .description("Events that retention or a limit has removed")
             .tags(tags)
             .register(registry));
+    DeliverySummary delivery = summary.delivery();
+    if (delivery != null) {
+      readings.add(
+          Gauge.builder("braid.delivery.lag", () -> delivery.lag().toMillis() / 1000.0)
+              .baseUnit("seconds")
+              .description("Age of the oldest event that has not been delivered")
+              .tags(tags)
+              .register(registry));
+      for (DeliveryStatus.State state : DeliveryStatus.State.values()) {
+        readings.add(
+            Gauge.builder("braid.delivery.state", () -> delivery.status().state() == state ? 1 : 0)
+                .description("1 for the state that a delivery is in")
+                .tags(tags.and("state", state.name()))
+                .register(registry));
+      }
+    }
     for (GroupSummary group : stream.groups()) {
       Tags own = tags.and("group", group.name());
       readings.add(
@@ -86,6 +103,25 @@ public final class StreamMeters {
           }
         });
     return holders;
+  }
+
+  /**
+   * By stream, the state and the error of each delivery that has halted or whose circuit is open.
+   * It blocks.
+   */
+  public Map<String, String> failingDeliveries() {
+    Map<String, String> failing = new TreeMap<>();
+    forEachStream(
+        stream -> {
+          StreamSummary summary = stream.summary();
+          DeliveryStatus status = summary.delivery() == null ? null : summary.delivery().status();
+          if (status != null
+              && (status.state() == DeliveryStatus.State.HALTED
+                  || status.state() == DeliveryStatus.State.CIRCUIT_OPEN)) {
+            failing.put(summary.name().toString(), status.state() + ": " + status.lastError());
+          }
+        });
+    return failing;
   }
 
   /** A stream that is dropped meanwhile is passed over. */

@@ -1,0 +1,268 @@
+package dev.braid.delivery.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.braid.engine.database.Database;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Deliveries that are declared in SQL, with a webhook as the output. */
+@Timeout(90)
+class SqlDeliveryTest {
+  private static final String TABLE = "CREATE TABLE t (id BIGINT PRIMARY KEY, v VARCHAR)";
+
+  private final Inbox inbox = new Inbox();
+  @TempDir Path folder;
+  private String url;
+
+  @BeforeEach
+  void name() {
+    url = "jdbc:braid:file:" + folder.resolve("data");
+  }
+
+  @AfterEach
+  void stop() {
+    inbox.close();
+  }
+
+  private String create(String on) {
+    return "CREATE CHANGE STREAM s ON " + on + " WITH (URL = '" + inbox.url() + "')";
+  }
+
+  @Test
+  void theCreateShowsItsSecretOnceAndShowNever() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      String create =
+          "CREATE CHANGE STREAM IF NOT EXISTS s ON * WITH (URL = '"
+              + inbox.url().replace("//", "//me:hunter%402@")
+              + "/0123456789abcdefghijkl?key=hush', RETRY = 3, TIMEOUT = '5s', RETENTION = '1d')";
+      String secret = sql.run(TABLE, create).get(0).get("SECRET");
+      assertThat(sql.run(create).get(0)).containsEntry("SECRET", null);
+      sql.run("UPSERT INTO t VALUES (1, 'a')");
+      inbox.awaitAccepted(1);
+      await().until(() -> sql.stream().get("LAG_MILLIS").equals("0"));
+
+      inbox.verify(secret);
+      assertThat(inbox.accepted())
+          .as("the group's own writes are not captured")
+          .containsExactly("1=a");
+      assertThat(inbox.posts.get(0).path()).isEqualTo("/hook/0123456789abcdefghijkl?key=hush");
+      assertThat(inbox.posts.get(0).header("Authorization"))
+          .isEqualTo("Basic " + Base64.getEncoder().encodeToString("me:hunter@2".getBytes(UTF_8)));
+      assertThat(sql.stream())
+          .containsEntry("DELIVERY", "webhook")
+          .containsEntry("TARGET", inbox.url() + "/...")
+          .containsEntry("DELIVERY_STATE", "RUNNING")
+          .containsEntry("OPTIONS", "RETENTION = '1d'");
+      assertThat(sql.stream().toString()).doesNotContain(secret, "hunter", "hush");
+    }
+  }
+
+  @Test
+  void aShortRunDeliversBeforeItClosesAndTheNextResumes() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE);
+      assertThat(sql.connection.createStatement().executeUpdate(create("t"))).isZero();
+      inbox.otherwise = 503;
+      sql.run("UPSERT INTO t VALUES (1, 'a')");
+      inbox.awaitPosts(1);
+    }
+    // Only a database that has closed can be opened with a clock of its own.
+    inbox.otherwise = 200;
+    try (Database reopened =
+            Database.open(url, Clock.offset(Clock.systemUTC(), Duration.ofSeconds(1)));
+        Statements sql = new Statements(reopened.url())) {
+      inbox.awaitAccepted(1);
+      sql.run("UPSERT INTO t VALUES (1, 'b')");
+    }
+    assertThat(inbox.accepted()).containsExactly("1=a", "1=b");
+    assertThat(inbox.posts.stream().map(Inbox.Post::id).distinct()).hasSize(2);
+  }
+
+  @Test
+  void aRefusalHaltsUntilResumeAlsoAcrossARestartAndForMonths() throws Exception {
+    inbox.script.add(410);
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE, create("t"), "UPSERT INTO t VALUES (1, 'a')");
+      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      sql.run("UPSERT INTO t VALUES (1, 'b')");
+    }
+    try (Database later = Database.open(url, Clock.offset(Clock.systemUTC(), Duration.ofDays(90)));
+        Statements sql = new Statements(later.url())) {
+      sql.run("ALTER TABLE t COMPACT");
+      assertThat(sql.stream())
+          .containsEntry("DELIVERY_STATE", "HALTED")
+          .containsEntry("HELD_BY", "delivery");
+      assertThat(sql.stream().get("LAST_ERROR")).contains("410");
+      assertThat(Long.parseLong(sql.stream().get("LAG_MILLIS"))).isPositive();
+      assertThat(inbox.posts).hasSize(1);
+
+      sql.run("ALTER CHANGE STREAM s RESUME");
+      assertThat(inbox.awaitAccepted(2)).containsExactly("1=a", "1=b");
+      assertThat(inbox.posts.get(1).id()).isEqualTo(inbox.posts.get(0).id());
+    }
+  }
+
+  @Test
+  void aSeekPassesARequestThatIsRefused() throws Exception {
+    inbox.script.add(400);
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE, create("t"), "UPSERT INTO t VALUES (1, 'a')");
+      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      assertThatThrownBy(() -> sql.run("DROP CONSUMER GROUP delivery ON s"))
+          .hasMessageContaining("own delivery");
+      sql.run(
+          "ALTER CONSUMER GROUP delivery ON s SEEK NOW",
+          "ALTER CHANGE STREAM s RESUME",
+          "UPSERT INTO t VALUES (2, 'b')");
+      assertThat(inbox.awaitAccepted(1)).containsExactly("2=b");
+    }
+  }
+
+  @Test
+  void itObeysPauseResumeAndDrop() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE, create("t"), "ALTER CHANGE STREAM s PAUSE", "UPSERT INTO t VALUES (1, 'a')");
+    }
+    try (Statements sql = new Statements(url)) {
+      assertThat(sql.stream()).containsEntry("DELIVERY_STATE", "PAUSED");
+      assertThat(inbox.posts).isEmpty();
+      sql.run("ALTER CHANGE STREAM s RESUME");
+      inbox.awaitAccepted(1);
+      sql.run("DROP CHANGE STREAM s", "UPSERT INTO t VALUES (2, 'b')");
+      assertThat(sql.run("SELECT * FROM braid_groups")).isEmpty();
+      sql.run(create("t"), "UPSERT INTO t VALUES (3, 'c')");
+      assertThat(inbox.awaitAccepted(2)).containsExactly("1=a", "3=c");
+    }
+  }
+
+  @Test
+  void changesThatALimitRemovedHaltItByName() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run(
+          TABLE,
+          create("t").replace("')", "', MAX_EVENTS = 1)"),
+          "ALTER CHANGE STREAM s PAUSE",
+          "UPSERT INTO t VALUES (1, 'a'), (2, 'b')",
+          "ALTER CHANGE STREAM s RESUME");
+      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      assertThat(sql.stream().get("LAST_ERROR")).contains("expired");
+      assertThat(inbox.posts).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      URL = 'ftp://hush@127.0.0.1'                   | http or https
+      URL = 'http://me:hush@127.0.0.1/a b'           | not a URL
+      URL = '$', SECRET = 'whsec_hush!'              | SECRET
+      URL = '$', SECRET = ''                         | SECRET
+      URL = '$', SECERT = 'hush'                     | Did you mean SECRET?
+      URL = '$', TIMEOUT = 'soon'                    | TIMEOUT
+      URL = '$', RETRY = -1                          | RETRY
+      URL = '$', url = '$'                           | given twice
+      URL = '$', "sasl.jaas.config" = 'hush'         | not supported by a webhook
+      DELIVERY = 'pigeon'                            | webhook
+      DELIVERY = 'webhook'                           | URL is missing
+      SECRET = 'hush'                                | no URL or DELIVERY
+      """)
+  void aWrongOptionMakesNothingAndShowsNoValue(String options, String message) throws SQLException {
+    String memory = "jdbc:braid:mem:" + UUID.randomUUID();
+    try (Statements sql = new Statements(memory)) {
+      assertThatThrownBy(
+              () ->
+                  sql.run(
+                      TABLE,
+                      "CREATE CHANGE STREAM s ON t WITH ("
+                          + options.replace("$", inbox.url())
+                          + ")"))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining(message)
+          .hasMessageNotContaining("hush");
+      assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
+    } finally {
+      Database.drop(memory);
+    }
+  }
+
+  @Test
+  void aReadOnlyConnectionCreatesNone() throws SQLException {
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE);
+      sql.connection.setReadOnly(true);
+      for (String create : List.of(create("t"), "CREATE CHANGEFEED FOR TABLE t INTO 'none://'")) {
+        assertThatThrownBy(() -> sql.run(create)).hasMessageContaining("read-only");
+      }
+    }
+  }
+
+  @Test
+  void withoutTheModuleADatabaseOpensKeepsItsChangesAndSaysSo() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE, create("t"));
+    }
+    String module =
+        Path.of(Webhook.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString();
+    try (OtherProcess bare =
+        new OtherProcess(
+            entry -> !entry.equals(module),
+            url,
+            "UPSERT INTO t VALUES (1, 'a')",
+            "SHOW CHANGE STREAMS")) {
+      assertThat(bare.printed).contains("STATE=HALTED", "dev.braid:braid-delivery");
+    }
+    try (Statements sql = new Statements(url)) {
+      assertThat(inbox.awaitAccepted(1)).containsExactly("1=a");
+      assertThat(sql.stream()).containsEntry("STATE", "ACTIVE");
+    }
+  }
+
+  @Test
+  void afterAKillTheRequestInFlightComesAgainAsItWasThoughItsEventIsCompactedAway()
+      throws Exception {
+    String secret = Webhook.newSecret();
+    inbox.script.add(Inbox.HANG);
+    try (OtherProcess ignored =
+        new OtherProcess(
+            entry -> true,
+            url,
+            TABLE,
+            create("t").replace("')", "', COMPACTION = 'key', SECRET = '" + secret + "')"),
+            "UPSERT INTO t VALUES (1, 'a')")) {
+      inbox.awaitPosts(1);
+    }
+    inbox.otherwise = 500;
+    try (Statements sql = new Statements(url)) {
+      sql.run(
+          "ALTER CHANGE STREAM s PAUSE",
+          "ALTER TABLE t SPLIT AT (1)",
+          "UPSERT INTO t VALUES (1, 'b')",
+          "ALTER TABLE t COMPACT");
+      inbox.otherwise = 200;
+      sql.run("ALTER CHANGE STREAM s RESUME");
+      assertThat(inbox.awaitAccepted(2)).containsExactly("1=a", "1=b");
+    }
+    assertThat(inbox.posts.stream().map(Inbox.Post::id).distinct()).hasSize(2);
+    inbox.verify(secret);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.braid.delivery.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.braid.core.SourceSettings;
+import dev.braid.core.delivery.DeliveryStatus.State;
+import dev.braid.delivery.Delivery;
+import dev.braid.engine.database.Database;
+import dev.braid.reactor.Braid;
+import dev.braid.test.SimulatedPhoenix;
+import dev.braid.test.Withheld;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(90)
+class WebhookTest {
+  private static final String SECRET = Signer.newSecret(new SplittableRandom(1));
+  private static final String TABLE = "CREATE TABLE t (id BIGINT PRIMARY KEY, v VARCHAR)";
+
+  private final String url = "jdbc:braid:mem:" + UUID.randomUUID();
+  private final Inbox inbox = new Inbox();
+  private final Webhook webhook = Webhook.to(inbox.url(), SECRET);
+  private final List<String> written = new ArrayList<>();
+  private Statements sql;
+  private Braid braid;
+
+  @BeforeEach
+  void create() throws SQLException {
+    sql = new Statements(url);
+    sql.run(TABLE, "CREATE CHANGE STREAM s ON t");
+    braid = Braid.connect(url);
+  }
+
+  @AfterEach
+  void verifyAndDrop() throws Exception {
+    braid.close();
+    sql.close();
+    inbox.close();
+    Database.drop(url);
+    inbox.verify(SECRET);
+  }
+
+  private void write(int changes) throws SQLException {
+    for (int i = 0; i < changes; i++) {
+      put(written.size() % 7, "é" + written.size());
+    }
+  }
+
+  private void put(int id, String value) throws SQLException {
+    try (PreparedStatement upsert =
+        sql.connection.prepareStatement("UPSERT INTO t VALUES (?, ?)")) {
+      upsert.setInt(1, id);
+      upsert.setString(2, value);
+      upsert.execute();
+    }
+    written.add(id + "=" + value);
+  }
+
+  private Delivery start(Webhook to) {
+    return Delivery.start(braid.stream("s"), "g", to);
+  }
+
+  @Test
+  void aReceiverThatFailsHangsAndThrottlesGetsEveryEventInOrder() throws SQLException {
+    inbox.script.addAll(List.of(500, Inbox.HANG, 429, 200, 503));
+    write(100);
+    try (Delivery delivery = start(webhook.timeout(Duration.ofSeconds(2)).maxBodyBytes(2000))) {
+      sql.run("ALTER TABLE t SPLIT AT (3)");
+      write(100);
+      assertThat(inbox.awaitAccepted(200)).isEqualTo(written);
+      assertThat(delivery.status().lastError()).contains("503");
+    }
+    assertThat(inbox.posts.subList(0, 4))
+        .extracting(Inbox.Post::id)
+        .containsOnly(inbox.posts.get(0).id());
+    assertThat(inbox.posts)
+        .allSatisfy(
+            post -> assertThat(post.body().getBytes(UTF_8).length).isLessThanOrEqualTo(2000));
+  }
+
+  @Test
+  void retryAfterHoldsTheNextTryBack() throws SQLException {
+    inbox.retryAfter = "2";
+    inbox.script.add(429);
+    write(1);
+    try (Delivery ignored = start(webhook)) {
+      inbox.awaitAccepted(1);
+    }
+    List<Long> seconds =
+        inbox.posts.stream().map(post -> Long.parseLong(post.header("webhook-timestamp"))).toList();
+    assertThat(seconds.get(1)).isGreaterThanOrEqualTo(seconds.get(0) + 2);
+  }
+
+  @Test
+  void aRedirectIsNotFollowedAndHaltsUntilResumed() throws SQLException {
+    inbox.script.add(307);
+    write(3);
+    try (Delivery delivery = start(webhook)) {
+      assertThatThrownBy(() -> delivery.terminated().block()).hasMessageContaining("Redirects");
+      assertThat(delivery.status().state()).isEqualTo(State.HALTED);
+      delivery.resume();
+      assertThat(inbox.awaitAccepted(3)).isEqualTo(written);
+    }
+    assertThat(inbox.posts).extracting(Inbox.Post::path).containsOnly("/hook");
+  }
+
+  @Test
+  void aBacklogArrivesOnceInBodiesThatCommonServersTakeThroughStopsAndHalts() throws SQLException {
+    for (int i = 0; i < 600; i++) {
+      put(i, "x".repeat(3000));
+    }
+    for (int run = 1; run <= 3; run++) {
+      inbox.script.addAll(List.of(200, 200, 200, 200, 400));
+      try (Delivery delivery = start(webhook)) {
+        assertThatThrownBy(() -> delivery.terminated().block()).hasMessageContaining("400");
+      }
+    }
+    try (Delivery delivery = Delivery.start(braid.stream("s").untilNow(), "g", webhook)) {
+      delivery.terminated().block();
+    }
+    assertThat(inbox.accepted().equals(written)).isTrue();
+    assertThat(inbox.posts)
+        .allSatisfy(post -> assertThat(post.body().length()).isLessThan(100_000));
+  }
+
+  @Test
+  void anEventTooLargeToStoreGoesAloneAndKeepsItsIdAfterARestart() throws SQLException {
+    put(1, "before");
+    put(2, "x".repeat(1_200_000));
+    put(3, "after");
+    inbox.script.addAll(List.of(200, 400));
+    try (Delivery delivery = start(webhook)) {
+      assertThatThrownBy(() -> delivery.terminated().block()).hasMessageContaining("400");
+    }
+    try (Delivery ignored = start(webhook)) {
+      assertThat(inbox.awaitAccepted(3).equals(written)).isTrue();
+    }
+    assertThat(inbox.posts).extracting(post -> post.events().size()).containsExactly(1, 1, 1, 1);
+    assertThat(inbox.posts.get(2).id()).isEqualTo(inbox.posts.get(1).id());
+  }
+
+  @Test
+  void onPhoenixARetryIsTheSameAfterARestartASplitAndALateEvent() {
+    try (SimulatedPhoenix phoenix = SimulatedPhoenix.create();
+        Braid cluster =
+            Braid.connect(
+                phoenix.dataSource(),
+                SourceSettings.defaults()
+                    .withSettleTime(Duration.ofMillis(50))
+                    .withMaxLookback(Duration.ofDays(1)))) {
+      phoenix.execute(TABLE, "CREATE CDC c ON t", "UPSERT INTO t VALUES (1, 'a')");
+      Withheld late = phoenix.delayEvents("UPSERT INTO t VALUES (5, 'late')");
+      phoenix.execute("UPSERT INTO t VALUES (9, 'a')");
+      inbox.otherwise = 503;
+      try (Delivery ignored = Delivery.start(cluster.stream("c"), "g", webhook)) {
+        inbox.awaitPosts(1);
+      }
+      late.reveal();
+      phoenix.execute("ALTER TABLE t SPLIT AT (4)", "UPSERT INTO t VALUES (1, 'b'), (9, 'b')");
+      int refused = inbox.posts.size();
+      inbox.otherwise = 200;
+      try (Delivery ignored = Delivery.start(cluster.stream("c"), "g", webhook)) {
+        await()
+            .atMost(Duration.ofSeconds(40))
+            .until(() -> inbox.accepted().containsAll(List.of("5=late", "1=b", "9=b")));
+      }
+      assertThat(inbox.posts.get(refused).id()).isEqualTo(inbox.posts.get(0).id());
+      assertThat(inbox.accepted())
+          .containsSubsequence("1=a", "1=b")
+          .containsSubsequence("9=a", "9=b");
+    }
+  }
+}
