@@ -6,6 +6,7 @@ import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.group.Consumption;
+import dev.braid.engine.group.DeliverySummary;
 import dev.braid.engine.group.GroupSummary;
 import dev.braid.engine.group.StreamSummary;
 import io.micrometer.core.instrument.Counter;
