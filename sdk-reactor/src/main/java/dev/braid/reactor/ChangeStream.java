@@ -17,12 +17,16 @@ import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.group.GroupInfo;
 import dev.braid.core.group.Groups;
 import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -184,13 +188,20 @@ public final class ChangeStream {
    * gives the same changes at any later time. It waits out an outage of the source.
    */
   public Mono<Position> position() {
-    return Mono.defer(
-        () ->
-            new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT)
-                .open(
-                    () ->
-                        selection.resolveStart(
-                            selection.open(client.source()), false, () -> Duration.ZERO)));
+    return open(
+        () -> selection.resolveStart(selection.open(client.source()), false, () -> Duration.ZERO));
+  }
+
+  /** The tables that these streams show now, with or without changes. It waits out an outage. */
+  public Flux<TableName> tables() {
+    return open(() -> {
+          List<TableName> tables = new ArrayList<>();
+          for (Feed feed : selection.open(client.source())) {
+            tables.addAll(feed.tables());
+          }
+          return tables;
+        })
+        .flatMapIterable(tables -> tables);
   }
 
   /** The consumer group of this name on these streams. Names are case-sensitive. */
@@ -208,6 +219,11 @@ public final class ChangeStream {
     return client
         .once(() -> new Groups(store, selection.open(client.source()), client.random()).list())
         .flatMapIterable(groups -> groups);
+  }
+
+  private <R> Mono<R> open(Callable<R> call) {
+    return Mono.defer(
+        () -> new Calls("stream " + selection.describe(), Calls.SOURCE_TIME_LIMIT).open(call));
   }
 
   private ChangeStream with(Selection next) {

@@ -59,6 +59,14 @@ public final class CaptureFeed implements Feed {
   }
 
   @Override
+  public List<TableName> tables() throws SQLException {
+    return call(reader::coverage).tables().stream()
+        .filter(table -> !table.isDropped())
+        .map(table -> table.name())
+        .toList();
+  }
+
+  @Override
   public TableName name() {
     return capture.name();
   }

@@ -96,7 +96,7 @@ public final class EventJson {
     return text.toString();
   }
 
-  private void remember(ChangeEvent event) {
+  private void rememberSchema(ChangeEvent event) {
     if (!event.schema().equals(schema)) {
       schema = event.schema();
       labels =
@@ -104,6 +104,10 @@ public final class EventJson {
               .map(column -> new SerializedString(column.label()))
               .toArray(SerializableString[]::new);
     }
+  }
+
+  private void remember(ChangeEvent event) {
+    rememberSchema(event);
     if (event.version() != version) {
       version = event.version();
       timestamp = event.timestamp().toString();
@@ -111,7 +115,15 @@ public final class EventJson {
     }
   }
 
-  private void writeKey(PackedEvent event) {
+  /** Writes the row that some of an event's cells hold, or null, whatever the scopes. */
+  public void writeRow(PackedEvent event, @Nullable ByteCursor cells) {
+    rememberSchema(event);
+    writeImage(cells, event.shape());
+  }
+
+  /** Writes the object that {@code key} holds. */
+  public void writeKey(PackedEvent event) {
+    rememberSchema(event);
     out.writeStartObject();
     int[] cells = event.shape().keyCells;
     for (int part = 0; part < cells.length; part++) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * All that a group stores. It is replaced whole, on condition that nobody else has replaced it.
  *
  * @param moveTo where the group goes once every lease is given up
- * @param epoch that of the newest lease
+ * @param epoch that of the newest lease; 0 only in a group that has had neither a lease nor a move
  * @param note see {@link Turn}
  */
 @SuppressWarnings("ArrayRecordComponent") // A note is never changed, nor are states compared.
@@ -66,7 +66,7 @@ record GroupState(
    */
   GroupState movedTo(Position target) {
     return leases.isEmpty()
-        ? new GroupState(Use.UNSETTLED, target, null, members, leases, epoch)
+        ? new GroupState(Use.UNSETTLED, target, null, members, leases, Math.max(epoch, 1))
         : new GroupState(use, position, target, members, leases, epoch);
   }
 

@@ -63,9 +63,8 @@ public final class Groups {
     CheckpointStore.Entry stored = store.load(key(group));
     while (true) {
       GroupState moved =
-          stored == null
-              ? GroupState.at(target)
-              : GroupState.of(key(group), stored).movedTo(target);
+          (stored == null ? GroupState.at(target) : GroupState.of(key(group), stored))
+              .movedTo(target);
       CheckpointStore.Entry next = moved.toEntry(random);
       stored = store.swap(key(group), stored == null ? null : stored.version(), next);
       if (next.equals(stored)

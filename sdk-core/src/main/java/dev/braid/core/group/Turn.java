@@ -35,8 +35,16 @@ public final class Turn {
   private volatile Runnable poll = () -> {};
   private volatile BooleanSupplier lease = () -> false;
 
-  Turn(Position position, byte[] note) {
+  private final boolean first;
+
+  Turn(Position position, byte[] note, boolean first) {
+    this.first = first;
     mark = new Mark(0, position, note, CompletableFuture.completedFuture(true));
+  }
+
+  /** Whether the group is new: it has had no turn before this, and has never been moved. */
+  public boolean isFirst() {
+    return first;
   }
 
   /** The group's checkpoint, or what this turn has since put in its place. */

@@ -21,6 +21,7 @@ final class TurnIntake implements Intake<Turn> {
   private Turn.@Nullable Mark mark;
 
   private long marks;
+  private long epoch;
   private @Nullable Runnable start;
 
   @Override
@@ -46,6 +47,7 @@ final class TurnIntake implements Intake<Turn> {
   @Override
   public void onLoaded(GroupState state) {
     storedNote = state.note();
+    epoch = state.epoch();
   }
 
   @Override
@@ -74,7 +76,7 @@ final class TurnIntake implements Intake<Turn> {
 
   @Override
   public Supply open(Unit unit, Position position, Consumer<Slice<Turn>> backlog) {
-    Turn opened = new Turn(position, storedNote);
+    Turn opened = new Turn(position, storedNote, epoch == 1);
     turn = opened;
     mark = opened.mark();
     Supply supply =

@@ -32,6 +32,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   }
 
   @Override
+  public List<TableName> tables() throws SQLException {
+    return feed.tables();
+  }
+
+  @Override
   public TableName name() {
     return feed.name();
   }

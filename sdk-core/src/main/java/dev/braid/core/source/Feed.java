@@ -10,6 +10,7 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,9 @@ public interface Feed {
   default boolean hasWholeCommits() {
     return true;
   }
+
+  /** The tables that it shows now, which leaves out those that have been dropped. */
+  List<TableName> tables() throws SQLException;
 
   /** A timestamp at or after every commit so far, and before every commit that starts later. */
   Hlc now() throws SQLException;

@@ -24,6 +24,7 @@ public final class Assembler {
   private static final long DEFAULT_BUDGET = 16L * 1024 * 1024;
 
   private final long budget;
+  private final boolean snapshotRepeats;
   private final NavigableMap<Long, Commit> pending = new TreeMap<>();
   private long bytes;
   private long released = Long.MIN_VALUE;
@@ -34,7 +35,17 @@ public final class Assembler {
 
   /** Rows past a budget of bytes go to disk. */
   public Assembler(long budget) {
+    this(budget, false);
+  }
+
+  private Assembler(long budget, boolean snapshotRepeats) {
     this.budget = budget;
+    this.snapshotRepeats = snapshotRepeats;
+  }
+
+  /** For rows that have been through a broker, where those of a snapshot can repeat too. */
+  public static Assembler ofRedeliveries() {
+    return new Assembler(DEFAULT_BUDGET, true);
   }
 
   /** Adds rows. Those of a timestamp that has been released are repeats, and are dropped. */
@@ -46,7 +57,8 @@ public final class Assembler {
       }
       if (commit == null || commit.timestamp().value() != event.version()) {
         commit =
-            pending.computeIfAbsent(event.version(), timestamp -> new Commit(new Hlc(timestamp)));
+            pending.computeIfAbsent(
+                event.version(), timestamp -> new Commit(new Hlc(timestamp), snapshotRepeats));
       }
       PackedEvent packed = (PackedEvent) event;
       commit.add(packed);

@@ -25,6 +25,7 @@ public final class Commit implements Iterable<ChangeEvent> {
               : left.id().compareTo(right.id());
 
   private final Hlc timestamp;
+  private final boolean snapshotRepeats;
   private List<PackedEvent> rows = new ArrayList<>();
   private @Nullable PackedEvent last;
   private @Nullable SpillFile file;
@@ -35,7 +36,8 @@ public final class Commit implements Iterable<ChangeEvent> {
   /** Whether each row so far came after the one before, so that none repeats. */
   private boolean rising = true;
 
-  Commit(Hlc timestamp) {
+  Commit(Hlc timestamp, boolean snapshotRepeats) {
+    this.snapshotRepeats = snapshotRepeats;
     this.timestamp = timestamp;
   }
 
@@ -59,9 +61,9 @@ public final class Commit implements Iterable<ChangeEvent> {
   }
 
   void add(PackedEvent row) {
-    // A snapshot gives each row once, and its own order is the useful one.
-    rising =
-        rising && (last == null || row.origin() == Origin.SNAPSHOT || ORDER.compare(last, row) < 0);
+    // A source gives each row of a snapshot once, and its own order is the useful one.
+    boolean once = row.origin() == Origin.SNAPSHOT && !snapshotRepeats;
+    rising = rising && (last == null || once || ORDER.compare(last, row) < 0);
     last = row;
     rows.add(row);
     rowsAdded++;

@@ -4,11 +4,15 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.braid.core.bytes.ByteSink;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * A column's type. Values are {@code Boolean}, {@code Byte}, {@code Short}, {@code Integer}, {@code
@@ -127,6 +131,21 @@ public record DataType(SqlType base, int size, int scale, boolean array) {
     } else {
       form().writeJson(value, out);
     }
+  }
+
+  /** Reads what {@link #writeJson} wrote, from a parser that is at its first token. */
+  public @Nullable Object readJson(JsonParser in) {
+    if (in.hasToken(JsonToken.VALUE_NULL)) {
+      return null;
+    }
+    if (!array) {
+      return coerce(form().parseJson(in.getString()));
+    }
+    List<@Nullable Object> items = new ArrayList<>();
+    while (in.nextToken() != JsonToken.END_ARRAY) {
+      items.add(elementType().readJson(in));
+    }
+    return coerce(items);
   }
 
   /** Writes the value as it stands in an image of the "CDC JSON" column. */

@@ -38,6 +38,11 @@ interface Form {
     out.writeString(format(value));
   }
 
+  /** Reads the text of a JSON scalar that {@link #writeJson} wrote. */
+  default Object parseJson(String text) {
+    return parseImage(text, ImageDialect.ENGINE);
+  }
+
   /** The value as the "CDC JSON" column has it. */
   default void writeImage(Object value, JsonGenerator out) {
     writeJson(value, out);

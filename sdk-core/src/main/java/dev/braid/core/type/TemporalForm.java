@@ -115,6 +115,11 @@ record TemporalForm(Kind kind, boolean signed) implements Form {
     }
   }
 
+  @Override
+  public Object parseJson(String text) {
+    return Instant.parse(text);
+  }
+
   /** Phoenix's short text where it says everything, and else the whole instant. */
   @Override
   public void writeImage(Object value, JsonGenerator out) {

@@ -67,7 +67,7 @@ public final class Packet {
         in);
   }
 
-  static Packet ofSchema(TableSchema schema) {
+  public static Packet ofSchema(TableSchema schema) {
     return of(
         out -> {
           Wire.putName(schema.table(), out);
@@ -78,7 +78,7 @@ public final class Packet {
         });
   }
 
-  TableSchema schema() {
+  public TableSchema schema() {
     ByteCursor in = new ByteCursor(bytes, 0);
     return new TableSchema(
         Wire.name(in),

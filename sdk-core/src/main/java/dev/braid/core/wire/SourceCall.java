@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum SourceCall {
   STREAMS,
   OPEN,
+  TABLES,
   NOW,
   EARLIEST,
   TOPOLOGY,

@@ -6,6 +6,7 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
+import java.util.List;
 
 /** A stream of the engine that is reached by {@link SourceCall}s, whatever carries them. */
 public abstract class WireFeed implements Feed {
@@ -40,6 +41,12 @@ public abstract class WireFeed implements Feed {
   @Override
   public final boolean hasWholeCommits() {
     return wholeCommits;
+  }
+
+  @Override
+  public final List<TableName> tables() throws SQLException {
+    ByteCursor in = ask(SourceCall.TABLES);
+    return Wire.list(() -> Wire.name(in), in);
   }
 
   @Override

@@ -324,6 +324,11 @@ public final class FakeTable implements Feed {
   }
 
   @Override
+  public List<TableName> tables() {
+    return List.of(name);
+  }
+
+  @Override
   public TableName name() {
     return name;
   }

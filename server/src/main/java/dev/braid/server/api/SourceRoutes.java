@@ -80,6 +80,7 @@ final class SourceRoutes {
         new FeedName(feed.name(), wanted.scopes(), feed.identity()).write(out);
         Wire.putFlag(feed.hasWholeCommits(), out);
       }
+      case TABLES -> Wire.putAll(feed(in).tables(), table -> Wire.putName(table, out), out);
       case NOW -> out.putVarint(feed(in).now().value());
       case EARLIEST -> feed(in).earliest().write(out);
       case TOPOLOGY -> {

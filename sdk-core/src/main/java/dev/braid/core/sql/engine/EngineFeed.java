@@ -57,6 +57,11 @@ final class EngineFeed implements Feed {
   }
 
   @Override
+  public List<TableName> tables() {
+    return List.of(stream.table());
+  }
+
+  @Override
   public TableName name() {
     return stream.cdc();
   }

@@ -78,6 +78,7 @@ public final class FeedCalls {
       Wire.putFlag(false, out);
       switch (SourceCall.valueOf(in.text())) {
         case OPEN -> Wire.putFlag(feed.hasWholeCommits(), out);
+        case TABLES -> Wire.putAll(feed.tables(), table -> Wire.putName(table, out), out);
         case NOW -> out.putVarint(feed.now().value());
         case EARLIEST -> feed.earliest().write(out);
         case TOPOLOGY -> Packet.ofPartitions(feed.topology().partitions()).write(false, out);

@@ -65,6 +65,11 @@ final class PhoenixFeed implements Feed {
   }
 
   @Override
+  public List<TableName> tables() {
+    return List.of(stream.table());
+  }
+
+  @Override
   public TableName name() {
     return stream.cdc();
   }
