@@ -62,8 +62,13 @@ public final class Options {
 
   /** These with one more, or with another value for it. */
   public Options with(String name, String value) {
+    return with(Map.of(name, value));
+  }
+
+  /** These with more, or with other values for them. */
+  public Options with(Map<String, String> more) {
     Map<String, String> next = new LinkedHashMap<>(values);
-    next.putAll(new Options(Map.of(name, value), trusted).values);
+    next.putAll(new Options(more, trusted).values);
     return new Options(next, trusted);
   }
 

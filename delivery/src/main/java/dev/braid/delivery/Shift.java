@@ -55,6 +55,11 @@ public final class Shift {
     return turn.note();
   }
 
+  /** Whether the group is new, as against one that has run before or has been moved. */
+  public boolean isFirst() {
+    return turn.isFirst();
+  }
+
   /** Reads the changes after a position, until the shift is over. */
   public Changes read(Position after) {
     Changes changes = new Changes(this);

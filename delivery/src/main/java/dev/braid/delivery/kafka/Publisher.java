@@ -1,0 +1,173 @@
+package dev.braid.delivery.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
+import dev.braid.core.BraidException;
+import dev.braid.core.ChangeBatch;
+import dev.braid.core.Position;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.delivery.Changes;
+import dev.braid.delivery.Outage;
+import dev.braid.delivery.Shift;
+import dev.braid.delivery.Sink;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.common.KafkaException;
+
+/**
+ * Publishes a stream exactly once. Each shift, after a takeover or after any failure:
+ *
+ * <ol>
+ *   <li>fences every earlier producer, which settles a commit whose outcome was unknown;
+ *   <li>reads the last {@link Receipt}, and checks it against the group's {@link Claim};
+ *   <li>stores a new claim, which it can only under the lease;
+ *   <li>sends what follows, in transactions that each end with a receipt.
+ * </ol>
+ *
+ * The group's checkpoint trails the receipts, and holds back what Kafka does not have yet.
+ */
+public final class Publisher implements Sink {
+  private static final long TRANSACTION_BYTES = 64 << 20;
+  private static final long TRANSACTION_TIME = Duration.ofMillis(200).toNanos();
+
+  /** A transaction commits when no batch has come for this long. */
+  private static final Duration LINGER = Duration.ofMillis(3);
+
+  /** With nothing to send, the position still moves this often, to stay inside retention. */
+  private static final long IDLE_RECEIPT = Duration.ofSeconds(5).toNanos();
+
+  private final Brokers brokers;
+  private final String destination;
+  private final boolean compact;
+  private final Messages.Factory messages;
+  private final LongSupplier clock = System::nanoTime;
+  private final RandomGenerator random = new SecureRandom();
+
+  /**
+   * Takes what sends each shift's records.
+   *
+   * @param destination names the topics, so that deliveries to others are told apart
+   * @param compact whether missing topics are created compacted
+   */
+  public Publisher(
+      Brokers brokers, String destination, boolean compact, Messages.Factory messages) {
+    this.brokers = brokers;
+    this.destination = destination;
+    this.compact = compact;
+    this.messages = messages;
+  }
+
+  @Override
+  public void deliver(Shift shift) throws InterruptedException, Outage {
+    // Stored first, as Kafka may be down for longer than the group is new.
+    if (shift.isFirst()
+        && shift.note().length == 0
+        && !shift.save(shift.checkpoint(), Claim.ANY.toNote())) {
+      return;
+    }
+    String id = shift.id() + "-" + Hashing.farmHashFingerprint64().hashString(destination, UTF_8);
+    try (Cluster cluster = new Cluster(brokers, shift)) {
+      Topic positions = PositionLog.require(cluster);
+      try (Outlet outlet = new Outlet(cluster, brokers.producer(id), compact, clock.getAsLong())) {
+        if (!shift.isOver()) {
+          outlet.fence();
+          takeOver(shift, cluster, outlet, positions, id.getBytes(UTF_8));
+        }
+      }
+    } catch (KafkaException e) {
+      Failures.throwIfRefusal(brokers, e);
+      throw new Outage(
+          brokers + " failed: " + Failures.describe(Throwables.getRootCause(e)), Duration.ZERO, e);
+    }
+  }
+
+  private void takeOver(Shift shift, Cluster cluster, Outlet outlet, Topic positions, byte[] key)
+      throws InterruptedException, Outage {
+    Receipt found = PositionLog.last(key, brokers, cluster, shift);
+    Position start = Claim.resume(shift.note(), shift.checkpoint(), found);
+    Claim claim =
+        new Claim(
+            found == null ? Claim.NOBODY : found.writer(), random.nextLong(1, Long.MAX_VALUE));
+    if (shift.save(start, claim.toNote())) {
+      new Sending(
+              shift,
+              outlet,
+              positions,
+              key,
+              new Receipt(claim.writer(), start, found == null ? List.of() : found.topics()))
+          .run();
+    }
+  }
+
+  /** The transactions of one shift. */
+  private final class Sending {
+    private final Shift shift;
+    private final Outlet outlet;
+    private final Topic positions;
+    private final byte[] key;
+    private final long writer;
+    private final byte[] note;
+    private final Messages out;
+    private Position sent;
+    private long committedAt;
+
+    Sending(Shift shift, Outlet outlet, Topic positions, byte[] key, Receipt start) {
+      this.shift = shift;
+      this.outlet = outlet;
+      this.positions = positions;
+      this.key = key;
+      writer = start.writer();
+      note = new Claim(writer, writer).toNote();
+      out = messages.create(outlet, start.position(), start.topics());
+      sent = start.position();
+      committedAt = clock.getAsLong() - IDLE_RECEIPT;
+    }
+
+    void run() throws InterruptedException {
+      Changes changes = shift.read(sent);
+      for (ChangeBatch batch; !out.endsAt(sent) && (batch = changes.next()) != null; ) {
+        long begun = clock.getAsLong();
+        do {
+          write(batch);
+        } while (!out.endsAt(sent)
+            && outlet.bytes() < TRANSACTION_BYTES
+            && clock.getAsLong() - begun < TRANSACTION_TIME
+            && (batch = changes.poll(LINGER)) != null);
+        if (outlet.bytes() > 0 || begun - committedAt >= IDLE_RECEIPT) {
+          commit();
+        }
+      }
+      if (!shift.isOver()) {
+        out.end();
+        commit();
+      }
+    }
+
+    /** A change that cannot be delivered halts the stream just before itself. */
+    private void write(ChangeBatch batch) throws InterruptedException {
+      for (int i = 0; i < batch.size(); i++) {
+        try {
+          out.write((PackedEvent) batch.events().get(i));
+        } catch (BraidException e) {
+          sent = i == 0 ? sent : batch.positions().apply(i - 1);
+          commit();
+          throw e;
+        }
+      }
+      out.after(batch);
+      sent = batch.position();
+    }
+
+    private void commit() {
+      outlet.send(positions, 0, key, new Receipt(writer, sent, out.topics()).toBytes(), null);
+      committedAt = clock.getAsLong();
+      outlet.commit(committedAt);
+      shift.delivered(sent, note);
+    }
+  }
+}
