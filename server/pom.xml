@@ -87,6 +87,20 @@
           <!-- BlockHound instruments native methods. -->
           <argLine>@{argLine} -XX:+AllowRedefinitionToAddDeleteMethods</argLine>
         </configuration>
+        <executions>
+          <execution>
+            <id>packaged-jar</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

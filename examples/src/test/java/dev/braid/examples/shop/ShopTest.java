@@ -1,29 +1,26 @@
 package dev.braid.examples.shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.google.common.collect.Lists;
+import dev.braid.examples.Chromium;
 import dev.braid.reactor.Braid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.chrome.ChromeDriver;
 import org.springframework.context.ConfigurableApplicationContext;
 
 class ShopTest {
   private static final String SCRIPT = "<script>document.title = 'run'</script>";
   private static final String IMAGE = "<img src=x onerror=\"document.title = 'run'\">";
 
-  private final ChromeDriver browser = Chromium.start();
+  private final Chromium browser = new Chromium();
 
   @AfterEach
   void quit() {
@@ -43,13 +40,13 @@ class ShopTest {
       shop.getBean(Braid.class).caughtUp(Duration.ofMinutes(1)).block();
 
       browser.get("http://127.0.0.1:" + network.port() + "/");
-      expect("#orders .status", "PACKED");
+      browser.expect("#orders .status", "PACKED");
       browser.findElement(By.name("customer")).sendKeys(SCRIPT);
       browser.findElement(By.id("place")).click();
-      expect("#orders .status", "PACKED", "PACKED");
+      browser.expect("#orders .status", "PACKED", "PACKED");
 
       network.cut();
-      expect("#connection", "Reconnecting");
+      browser.expect("#connection", "Reconnecting");
       elsewhere.place(new OrderController.Purchase(IMAGE, "Waxed twine", 3)).block();
       elsewhere.split().block();
       elsewhere.place(new OrderController.Purchase("Sailing Club", "Splicing fid", 2)).block();
@@ -57,19 +54,21 @@ class ShopTest {
       shop.getBean(Braid.class).caughtUp(Duration.ofMinutes(1)).block();
       network.mend();
 
-      expect("#connection", "Live");
-      expect("#orders .status", "PACKED", "PACKED", "PACKED", "SHIPPED");
+      browser.expect("#connection", "Live");
+      browser.expect("#orders .status", "PACKED", "PACKED", "PACKED", "SHIPPED");
       browser.findElement(By.cssSelector("#orders button")).click();
-      expect("#orders .status", "SHIPPED", "PACKED", "PACKED", "SHIPPED");
+      browser.expect("#orders .status", "SHIPPED", "PACKED", "PACKED", "SHIPPED");
       Files.write(Path.of("target/shop.png"), browser.getScreenshotAs(OutputType.BYTES));
 
-      assertThat(texts("#orders .customer"))
+      assertThat(browser.texts("#orders .customer"))
           .containsExactly("Sailing Club", IMAGE, SCRIPT, "Harbour Chandlery");
-      assertThat(texts("#orders .total")).containsExactly("36.00", "20.70", "24.50", "294.00");
+      assertThat(browser.texts("#orders .total"))
+          .containsExactly("36.00", "20.70", "24.50", "294.00");
       assertThat(browser.getTitle()).isEqualTo("Rope shop");
-      assertThat(texts("#orders script, #orders img, #changes script, #changes img")).isEmpty();
-      assertThat(Set.copyOf(texts("#orders .partition").subList(0, 2))).hasSize(2);
-      assertThat(texts("#changes .what"))
+      assertThat(browser.texts("#orders script, #orders img, #changes script, #changes img"))
+          .isEmpty();
+      assertThat(Set.copyOf(browser.texts("#orders .partition").subList(0, 2))).hasSize(2);
+      assertThat(browser.texts("#changes .what"))
           .containsExactlyInAnyOrder(
               "1001 PACKED",
               "1001 SHIPPED",
@@ -81,21 +80,5 @@ class ShopTest {
               "1004 PACKED",
               "1004 SHIPPED");
     }
-  }
-
-  private void expect(String selector, String... expected) {
-    await()
-        .pollInSameThread()
-        .atMost(Duration.ofMinutes(1))
-        .untilAsserted(() -> assertThat(texts(selector)).containsExactly(expected));
-  }
-
-  private List<String> texts(String selector) {
-    List<?> found =
-        (List<?>)
-            browser.executeScript(
-                "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)",
-                selector);
-    return Lists.transform(found, String::valueOf);
   }
 }

@@ -28,6 +28,7 @@ public final class Server implements AutoCloseable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Braid braid;
   private final Database database;
+  private final Console console;
   private final Listener listener;
 
   /**
@@ -46,7 +47,8 @@ public final class Server implements AutoCloseable {
     routes.addAll(new SessionRoutes(url, registry).routes());
     routes.addAll(new SqlRoute(url, registry).routes());
     routes.addAll(new Monitoring(database, registry, meters).routes());
-    routes.addAll(new Console(Source.of(braid, url, true), Clock.systemUTC()).routes());
+    console = new Console(Source.of(braid, url, true), Clock.systemUTC());
+    routes.addAll(console.routes());
     try {
       listener = new Listener(binding, limits, routes);
     } catch (RuntimeException e) {
@@ -78,6 +80,7 @@ public final class Server implements AutoCloseable {
   }
 
   private void release() {
+    console.stop();
     registry.close();
     braid.close();
     database.close();

@@ -5,12 +5,13 @@ import dev.braid.server.http.Access;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Refusal;
 import dev.braid.server.http.Route;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The console's routes. They only read, and nothing is asked of the source while no page is
@@ -21,13 +22,13 @@ public final class Console {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   private final Source source;
-  private final Clock clock;
+  private final InstantSource clock;
   private final Surveys surveys;
   private final Shapes shapes = new Shapes();
   private final Lineages lineages = new Lineages(shapes);
   private final LiveTails tails;
 
-  public Console(Source source, Clock clock) {
+  public Console(Source source, InstantSource clock) {
     this.source = source;
     this.clock = clock;
     this.surveys = new Surveys(source, clock);
@@ -46,15 +47,23 @@ public final class Console {
         new Route("GET", "/v1/console/tail", Access.READ, tails::send));
   }
 
+  /** Returns when no survey is reading the source, and none will. */
+  public void stop() {
+    surveys.stop();
+  }
+
   private Mono<Void> view(Exchange exchange) {
     Map<String, String> asked = exchange.parameters("stream", "group", "lineage");
     return surveys
         .latest()
         .timeout(PATIENCE, Mono.error(() -> Refusal.unavailable("The source is slow to answer.")))
         .takeUntilOther(exchange.closing())
-        .switchIfEmpty(Mono.error(() -> Refusal.unavailable("The server is stopping.")))
+        .switchIfEmpty(Mono.error(Surveys::stopping))
         .publishOn(exchange.threads())
-        .flatMap(survey -> exchange.reply(Exchange.JSON, Json.bytes(view(survey, asked))));
+        .flatMap(
+            survey ->
+                exchange.reply(
+                    Exchange.JSON, JsonMapper.shared().writeValueAsBytes(view(survey, asked))));
   }
 
   private PageView view(Survey survey, Map<String, String> asked) {

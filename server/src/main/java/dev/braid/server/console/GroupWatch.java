@@ -3,9 +3,7 @@ package dev.braid.server.console;
 import com.google.common.collect.Comparators;
 import dev.braid.core.group.GroupInfo;
 import dev.braid.core.lineage.Partition;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +13,8 @@ import java.util.Map;
  * but anyone can see a checkpoint that stands still while changes wait behind it.
  */
 final class GroupWatch {
-  /** This much lag is "behind", and this long with no progress is "stuck". */
-  static final Duration TOLERANCE = Duration.ofSeconds(10);
+  /** In milliseconds: this much lag is "behind", and this long with no progress is "stuck". */
+  private static final long TOLERANCE = 10_000;
 
   /** A checkpoint, and when it was first seen with changes waiting. */
   private record Halt(Instant at, long sequence, long since) {}
@@ -25,35 +23,29 @@ final class GroupWatch {
   private Map<String, Halt> halts = Map.of();
 
   GroupReport observe(GroupInfo group, long now) {
-    Map<String, Halt> next = new HashMap<>();
-    List<GroupReport.Front> fronts = new ArrayList<>();
-    Health worst = Health.CURRENT;
-    for (GroupInfo.Checkpoint checkpoint : group.partitions()) {
-      long still = 0;
-      // A snapshot's checkpoint keeps its time from the first row to the last.
-      if (!checkpoint.lag().isZero() && !checkpoint.partition().equals(Partition.SNAPSHOT)) {
-        Halt halt = halts.get(checkpoint.partition());
-        if (halt == null
-            || !halt.at.equals(checkpoint.at())
-            || halt.sequence != checkpoint.sequence()) {
-          halt = new Halt(checkpoint.at(), checkpoint.sequence(), now);
-        }
-        next.put(checkpoint.partition(), halt);
-        still = now - halt.since;
-      }
-      Health health = judge(checkpoint, still, !group.members().isEmpty());
-      worst = Comparators.max(worst, health);
-      fronts.add(
-          new GroupReport.Front(
-              checkpoint.partition(),
-              health,
-              checkpoint.owner(),
-              checkpoint.at().toEpochMilli(),
-              checkpoint.lag().toMillis(),
-              still,
-              checkpoint.problem()));
-    }
-    halts = next;
+    halts = haltsOf(group, now);
+    long backlog =
+        group.partitions().stream()
+            .filter(checkpoint -> still(checkpoint, now) < TOLERANCE)
+            .mapToLong(checkpoint -> checkpoint.lag().toMillis())
+            .filter(lag -> lag >= TOLERANCE)
+            .max()
+            .orElse(0);
+    List<GroupReport.Front> fronts =
+        group.partitions().stream()
+            .map(
+                checkpoint ->
+                    new GroupReport.Front(
+                        checkpoint.partition(),
+                        judge(checkpoint, now, backlog, !group.members().isEmpty()),
+                        checkpoint.owner(),
+                        checkpoint.at().toEpochMilli(),
+                        checkpoint.lag().toMillis(),
+                        still(checkpoint, now),
+                        checkpoint.problem()))
+            .toList();
+    Health worst =
+        fronts.stream().map(GroupReport.Front::health).reduce(Health.CURRENT, Comparators::max);
     long lag = group.lag().toMillis();
     return new GroupReport(
         new GroupReport.Summary(
@@ -61,12 +53,40 @@ final class GroupWatch {
         fronts);
   }
 
-  private static Health judge(GroupInfo.Checkpoint checkpoint, long still, boolean attended) {
+  private Map<String, Halt> haltsOf(GroupInfo group, long now) {
+    Map<String, Halt> next = new HashMap<>();
+    for (GroupInfo.Checkpoint checkpoint : group.partitions()) {
+      // A snapshot's checkpoint keeps its time from the first row to the last.
+      if (!checkpoint.lag().isZero() && !checkpoint.partition().equals(Partition.SNAPSHOT)) {
+        Halt known = halts.get(checkpoint.partition());
+        next.put(
+            checkpoint.partition(),
+            known != null
+                    && known.at.equals(checkpoint.at())
+                    && known.sequence == checkpoint.sequence()
+                ? known
+                : new Halt(checkpoint.at(), checkpoint.sequence(), now));
+      }
+    }
+    return next;
+  }
+
+  private long still(GroupInfo.Checkpoint checkpoint, long now) {
+    Halt halt = halts.get(checkpoint.partition());
+    return halt == null ? 0 : now - halt.since;
+  }
+
+  /**
+   * While a group works through a backlog, its partitions stand still by turns. One of them is
+   * stuck only when it is twice as far behind as those that move.
+   */
+  private Health judge(GroupInfo.Checkpoint checkpoint, long now, long backlog, boolean attended) {
+    long lag = checkpoint.lag().toMillis();
     if (checkpoint.problem() != null) {
       return Health.LOST;
-    } else if (still >= TOLERANCE.toMillis()) {
+    } else if (still(checkpoint, now) >= TOLERANCE && lag >= 2 * backlog) {
       return attended ? Health.STUCK : Health.IDLE;
     }
-    return checkpoint.lag().compareTo(TOLERANCE) >= 0 ? Health.BEHIND : Health.CURRENT;
+    return lag >= TOLERANCE ? Health.BEHIND : Health.CURRENT;
   }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Makes the lineages that pages draw, once for each survey. */
 final class Lineages {
@@ -40,7 +41,10 @@ final class Lineages {
   private Lineage make(Topology topology) {
     List<Lineage.Lane> lanes = Lanes.of(topology).stream().map(this::lane).toList();
     return new Lineage(
-        Hashing.farmHashFingerprint64().hashBytes(Json.bytes(lanes)).toString(), lanes);
+        Hashing.farmHashFingerprint64()
+            .hashBytes(JsonMapper.shared().writeValueAsBytes(lanes))
+            .toString(),
+        lanes);
   }
 
   private Lineage.Lane lane(List<Partition> partitions) {

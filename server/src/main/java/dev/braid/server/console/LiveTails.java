@@ -13,6 +13,7 @@ import java.util.concurrent.Semaphore;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Follows a stream from now for each page that shows it, and sends a sample as lines of JSON. */
 final class LiveTails {
@@ -42,7 +43,11 @@ final class LiveTails {
         .begin("application/x-ndjson")
         .thenMany(frames(stream, exchange.threads()))
         .takeUntilOther(exchange.closing())
-        .concatMap(frame -> exchange.write(Bytes.concat(Json.bytes(frame), new byte[] {'\n'})), 0)
+        .concatMap(
+            frame ->
+                exchange.write(
+                    Bytes.concat(JsonMapper.shared().writeValueAsBytes(frame), new byte[] {'\n'})),
+            0)
         .then()
         .doFinally(end -> places.release());
   }

@@ -2,6 +2,7 @@ package dev.braid.server.console;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.lineage.Partition;
@@ -19,6 +20,7 @@ import reactor.core.scheduler.Schedulers;
  * that tails read, and failing that from a stream's first few.
  */
 final class Shapes {
+  private static final int EVENTS_PER_BATCH = 32;
   private static final int PROBED_BATCHES = 8;
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(10);
 
@@ -28,8 +30,7 @@ final class Shapes {
       CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
   void learn(ChangeBatch batch) {
-    if (batch.size() > 0) {
-      ChangeEvent event = batch.events().get(0);
+    for (ChangeEvent event : Iterables.limit(batch, EVENTS_PER_BATCH)) {
       byPartition.put(event.partitionId(), event.schema());
     }
   }

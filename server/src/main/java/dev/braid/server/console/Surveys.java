@@ -12,8 +12,8 @@ import dev.braid.reactor.Braid;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.server.http.Refusal;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,14 +39,14 @@ final class Surveys {
   private record GroupName(TableName stream, String group) {}
 
   private final Braid braid;
-  private final Clock clock;
+  private final InstantSource clock;
   private final Deliveries deliveries;
   private final Mono<Survey> latest;
 
-  /** The cache starts no survey before the last has ended. */
   private Map<GroupName, GroupWatch> watches = Map.of();
+  private boolean stopped;
 
-  Surveys(Source source, Clock clock) {
+  Surveys(Source source, InstantSource clock) {
     this.braid = source.braid();
     this.clock = clock;
     this.deliveries = new Deliveries(source.engine());
@@ -64,7 +64,19 @@ final class Surveys {
     return latest;
   }
 
+  /** A survey that outlived its server would open the database again. */
+  synchronized void stop() {
+    stopped = true;
+  }
+
+  static Refusal stopping() {
+    return Refusal.unavailable("The server is stopping.");
+  }
+
   private synchronized Timed survey() {
+    if (stopped) {
+      throw stopping();
+    }
     Stopwatch cost = Stopwatch.createStarted();
     try {
       List<TableName> names = requireNonNull(braid.streamNames().collectList().block());

@@ -113,7 +113,7 @@ function flag(context, palette, layout, band, edge, front) {
   context.font = `600 12px ${palette.sans}`;
   context.textAlign = "left";
   const width = context.measureText(text).width + 20;
-  const x = Math.min(edge + 10, layout.right - width - 4);
+  const x = Math.max(layout.left + 4, Math.min(edge + 10, band.right - width - 4));
   const tall = band.bottom - band.top >= 64;
   const y = Math.max(tall ? band.top + 21 : band.top - 9, layout.top + 11);
   plate(context, palette.bad, x, y, width, 21);

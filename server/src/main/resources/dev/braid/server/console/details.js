@@ -25,7 +25,7 @@ function facts(partition, progress) {
   const ids = (relatives) => relatives.map(({ id }) => shortId(id)).join(", ");
   return [
     ["Table", lane.table],
-    [lane.key.join(", ") || "Keys", `[${lane.bounds[partition.from]}, ${lane.bounds[partition.to]})`],
+    ["Keys", `${lane.key.length > 0 ? `${lane.key.join(", ")} in ` : ""}[${lane.bounds[partition.from]}, ${lane.bounds[partition.to]})`],
     ["Opened", partition.start > 0 && instant(partition.start)],
     ["Closed", partition.end !== null && instant(partition.end)],
     [parents.length > 1 ? "Merged from" : "Split from", ids(parents)],

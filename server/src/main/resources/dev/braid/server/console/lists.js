@@ -5,7 +5,7 @@ import { byId, element, setText, sync } from "./dom.js";
 import { createSpark, drawSpark } from "./spark.js";
 import { STATES, count, duration } from "./words.js";
 
-const DELIVERY_TONES = { ACTIVE: "good", RUNNING: "good", RETRYING: "warn", HALTED: "bad" };
+const DELIVERY_TONES = { RUNNING: "good", RETRYING: "warn", CIRCUIT_OPEN: "bad", HALTED: "bad" };
 
 export function showLists(view) {
   document.querySelector("nav").hidden = view.streams.length === 0;
@@ -22,9 +22,9 @@ export function showLists(view) {
     showLag(node, group, view.taken);
   });
   sync(byId("deliveries"), view.deliveries, (delivery) => delivery.stream, () => lagging("div"), (node, delivery) => {
-    const word = delivery.state[0] + delivery.state.slice(1).toLowerCase();
-    fill(node, delivery.stream, { word, tone: DELIVERY_TONES[delivery.state] ?? "plain" }, delivery.kind);
-    setText(node.querySelector(".error"), delivery.error ?? "");
+    const word = delivery.state[0] + delivery.state.slice(1).toLowerCase().replace("_", " ");
+    fill(node, delivery.stream, { word, tone: DELIVERY_TONES[delivery.state] ?? "plain" }, `${delivery.kind} · ${delivery.target}`);
+    setText(node.querySelector(".error"), delivery.error === null ? "" : `Last error: ${delivery.error}`);
     showLag(node, delivery, view.taken);
   });
 }
@@ -50,7 +50,7 @@ function link(node, href, current) {
 
 function fill(node, name, state, about) {
   node.dataset.tone = state.tone;
-  node.title = name;
+  node.title = `${name}\n${about}`;
   setText(node.querySelector(".name"), name);
   setText(node.querySelector(".state"), state.word);
   setText(node.querySelector(".about"), about);

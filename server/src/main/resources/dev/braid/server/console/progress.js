@@ -3,6 +3,9 @@
 
 const HALTED = new Set(["STUCK", "LOST"]);
 
+/** Checkpoints are stored this much later than the work is done. Drawing that would only flicker. */
+const CHECKPOINT_DELAY = 1000;
+
 export class Progress {
   #fronts;
   #taken;
@@ -16,22 +19,16 @@ export class Progress {
     this.whole = this.#fronts.get("*");
     this.snapshot = this.#fronts.get("snapshot");
     this.halted = fronts.filter((front) => HALTED.has(front.health)).sort((a, b) => b.lag - a.lag);
+    // A table that joins a stream descends from one of the engine's partitions that are not drawn.
+    const link = fronts.find((front) => front.partition.startsWith("tables-"));
     for (const partition of lineage.partitions) {
+      const unborn = partition.parents.length === 0 && link?.at < partition.start ? link : undefined;
       const before = partition.parents.map((parent) => this.#fronts.get(parent.id) ?? this.#blockers.get(parent));
-      const blocker = this.snapshot ?? before.filter(Boolean).sort((a, b) => b.lag - a.lag)[0] ?? this.#unborn(partition);
+      const blocker = this.snapshot ?? before.filter(Boolean).sort((a, b) => b.lag - a.lag)[0] ?? unborn;
       if (blocker && !this.#fronts.has(partition.id)) this.#blockers.set(partition, blocker);
     }
     /** How many partitions wait for one that is halted. */
     this.heldUp = [...this.#blockers.values()].filter((front) => HALTED.has(front.health)).length;
-  }
-
-  /** A table that joins a stream descends from one of the engine's partitions that are not drawn. */
-  #unborn(partition) {
-    if (partition.parents.length > 0) return undefined;
-    for (const front of this.#fronts.values()) {
-      if (front.partition.startsWith("tables-") && front.at < partition.start) return front;
-    }
-    return undefined;
   }
 
   /** The group's checkpoint in a partition that it has begun and not finished. */
@@ -60,6 +57,7 @@ export class Progress {
   readTo(partition, now) {
     const front = this.frontOf(partition);
     if (!front) return this.blockerOf(partition) ? -Infinity : Infinity;
+    if (front.health === "CURRENT" && front.lag < CHECKPOINT_DELAY) return Infinity;
     return Math.max(front.at, (front.still > 0 || front.problem ? this.#taken : now) - front.lag);
   }
 }

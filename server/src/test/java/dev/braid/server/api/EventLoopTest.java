@@ -7,6 +7,7 @@ import dev.braid.engine.database.Database;
 import dev.braid.engine.session.EmbeddedSession;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.TestDatabase;
+import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
@@ -20,6 +21,8 @@ class EventLoopTest extends Served {
   @Test
   void noRouteBlocksAnEventLoopOrEntersTheEngineOnOne() throws Exception {
     List<Throwable> blocked = new CopyOnWriteArrayList<>();
+    // Threads that were already waiting for work would be taken to block.
+    Schedulers.shutdownNow();
     BlockHound.install(
         builder ->
             builder
@@ -35,6 +38,11 @@ class EventLoopTest extends Served {
     http.get("/v1/streams/orders_cdc/poll?group=g&ack=500&wait=10ms").json();
     http.post("/v1/streams/orders_cdc/commit", "{\"group\": \"g\", \"lsn\": 1}").json();
     http.get("/health").json();
+    http.get("/v1/console/view").json();
+    assertThat(http.get("/").status()).isEqualTo(200);
+    try (InputStream tail = http.open("/v1/console/tail?stream=orders_cdc").body()) {
+      assertThat(tail.read()).isEqualTo('{');
+    }
     try (Events events = new Events(http, "/v1/streams/orders_cdc/events");
         Braid braid = Braid.connect(server.url());
         Connection connection = DriverManager.getConnection("jdbc:braid:" + server.url())) {

@@ -45,7 +45,7 @@ class ClientJarsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sql URL -e x", "tail URL c"})
+  @ValueSource(strings = {"sql URL -e x", "tail URL c", "console URL --port=0"})
   void theDriverOnTheClassPathIsTheOneThatConnects(String line, @TempDir Path folder)
       throws IOException {
     Path source =

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Starts JVMs under the C locale and a distant time zone, and kills those that are left. */
 final class Jvms implements AutoCloseable {
-  /** A running {@code braid serve}. */
+  /** A running command that listens. */
   record Serving(Process process, String url) {
     String port() {
       return url.substring(url.lastIndexOf(':') + 1);
@@ -20,10 +20,17 @@ final class Jvms implements AutoCloseable {
   }
 
   private final Path folder;
+  private final Path jar;
   private final List<Process> started = new ArrayList<>();
 
   Jvms(Path folder) {
+    this(folder, null);
+  }
+
+  /** With a jar, that is run in place of any main class. */
+  Jvms(Path folder, Path jar) {
     this.folder = folder;
+    this.jar = jar;
   }
 
   Process start(Class<?> main, Map<String, String> environment, String... arguments)
@@ -32,12 +39,11 @@ final class Jvms implements AutoCloseable {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=Asia/Kathmandu"));
+    command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(
-        List.of(
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName()));
+        jar == null
+            ? List.of("-cp", System.getProperty("java.class.path"), main.getName())
+            : List.of("-jar", jar.toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
@@ -48,12 +54,18 @@ final class Jvms implements AutoCloseable {
 
   /** Returns once the server listens. */
   Serving serve(String port, Map<String, String> environment) throws IOException {
-    Process process = start(Main.class, environment, "serve", "--port", port);
+    return listen(environment, "Serving ./data", "serve", "--port", port);
+  }
+
+  /** Returns once a command has said these words, and where it listens. */
+  Serving listen(Map<String, String> environment, String words, String... arguments)
+      throws IOException {
+    Process process = start(Main.class, environment, arguments);
     String line = process.inputReader(UTF_8).readLine();
     if (line == null) {
       throw new AssertionError(new String(process.getErrorStream().readAllBytes(), UTF_8));
     }
-    assertThat(line).startsWith("Serving ./data at http://127.0.0.1:");
+    assertThat(line).startsWith(words + " at http://127.0.0.1:");
     return new Serving(process, line.substring(line.indexOf("http")));
   }
 
