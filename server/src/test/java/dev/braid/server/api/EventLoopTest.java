@@ -7,6 +7,8 @@ import dev.braid.engine.database.Database;
 import dev.braid.engine.session.EmbeddedSession;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.TestDatabase;
+import dev.braid.server.http.Binding;
+import dev.braid.server.http.Limits;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -23,6 +25,7 @@ class EventLoopTest extends Served {
     List<Throwable> blocked = new CopyOnWriteArrayList<>();
     // Threads that were already waiting for work would be taken to block.
     Schedulers.shutdownNow();
+    restart(Binding.loopback(0), Limits.standard());
     BlockHound.install(
         builder ->
             builder
