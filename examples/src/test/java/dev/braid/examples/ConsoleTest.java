@@ -167,7 +167,7 @@ class ConsoleTest {
       browser.findElement(By.id("pause")).click();
       run("DELETE FROM t WHERE id = 1");
       browser.expect("#changes .operation", "DELETE", "UPDATE", "INSERT");
-      browser.expect("#changes .left-out", "3 left out before");
+      browser.expect("#changes .left-out", "3 left out");
     }
   }
 

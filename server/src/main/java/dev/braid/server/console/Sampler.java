@@ -1,5 +1,6 @@
 package dev.braid.server.console;
 
+import com.google.common.hash.Hashing;
 import dev.braid.core.ChangeEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,13 +28,17 @@ final class Sampler {
 
   synchronized void offer(List<ChangeEvent> events) {
     int taken = Math.min(allowance, events.size());
+    // A commit's events are in key order, so a fixed place would always show the same keys.
+    int from =
+        Math.floorMod(Hashing.murmur3_32_fixed().hashLong(seen).asInt(), events.size() - taken + 1);
     seen += events.size();
-    leftOut += events.size() - taken;
     allowance -= taken;
-    for (ChangeEvent event : events.subList(events.size() - taken, events.size())) {
+    leftOut += from;
+    for (ChangeEvent event : events.subList(from, from + taken)) {
       picked.add(ShownChange.of(event, leftOut));
       leftOut = 0;
     }
+    leftOut += events.size() - from - taken;
   }
 
   synchronized Frame next(@Nullable String problem) {

@@ -9,8 +9,8 @@ const BEND = 44;
 /** Bands thinner than this are plain rectangles, which is much faster by the thousand. */
 const THIN = 5;
 
-/** However thin its band, a partition that is stuck is drawn this high. */
-const LEAST_STUCK = 4;
+/** However thin their bands, a partition that is stuck and those that it holds up are this high. */
+export const LEAST_STUCK = 6;
 
 export function paintBands(context, palette, layout, progress, selected) {
   const read = context.createLinearGradient(layout.left, 0, layout.right, 0);
@@ -24,7 +24,10 @@ export function paintBands(context, palette, layout, progress, selected) {
     paintBand(context, palette, band, edgeOf(band), read, rest);
   }
   const halted = layout.bands.filter(({ partition }) => progress.isHalted(partition));
-  halted.forEach((band) => outlineHalt(context, palette, band, edgeOf(band)));
+  layout.bands
+    .filter(({ partition, top, bottom }) => bottom - top < THIN && progress.isHeldUp(partition))
+    .forEach((band) => widen(context, palette.waiting, band, band.left));
+  halted.forEach((band) => markHalt(context, palette, band, edgeOf(band)));
   layout.bands.forEach((band) => label(context, palette, band, edgeOf(band)));
   const worst = halted.find(({ partition }) => progress.frontOf(partition) === progress.halted[0]);
   if (worst) flag(context, palette, layout, worst, edgeOf(worst), progress.halted[0]);
@@ -44,6 +47,10 @@ function paintBand(context, palette, band, edge, read, rest) {
     const rows = Math.round(bottom) - y;
     fill(context, read, left, y, edge - left, rows);
     fill(context, rest, edge, y, right - edge, rows);
+    // With no room for channels, a shade that follows from the id tells neighbours apart.
+    context.globalAlpha = (partition.id.charCodeAt(0) % 8) / 26;
+    fill(context, palette.card, left, y, right - left, rows);
+    context.globalAlpha = 1;
     return;
   }
   context.save();
@@ -83,10 +90,15 @@ function outline({ partition, left, right, top, bottom }) {
   return path;
 }
 
-function outlineHalt(context, palette, band, edge) {
+function widen(context, style, { right, top, bottom }, from) {
+  const left = Math.min(from, right - LEAST_STUCK);
+  fill(context, style, left, Math.round((top + bottom - LEAST_STUCK) / 2), right - left, LEAST_STUCK);
+}
+
+function markHalt(context, palette, band, edge) {
   const { right, top, bottom } = band;
   if (bottom - top < THIN) {
-    fill(context, palette.bad, Math.min(edge, right - LEAST_STUCK), (top + bottom - LEAST_STUCK) / 2, Math.max(right - edge, LEAST_STUCK), LEAST_STUCK);
+    widen(context, palette.bad, band, edge);
     return;
   }
   context.save();
@@ -114,8 +126,9 @@ function flag(context, palette, layout, band, edge, front) {
   context.textAlign = "left";
   const width = context.measureText(text).width + 20;
   const x = Math.max(layout.left + 4, Math.min(edge + 10, band.right - width - 4));
-  const tall = band.bottom - band.top >= 64;
-  const y = Math.max(tall ? band.top + 21 : band.top - 9, layout.top + 11);
+  const height = band.bottom - band.top;
+  const outside = band.top - layout.top > 28 ? band.top - 16 : band.bottom + 16;
+  const y = height >= 72 ? band.top + 24 : height >= 30 && x > band.left + 74 ? band.top + height / 2 : outside;
   plate(context, palette.bad, x, y, width, 21);
   context.fillStyle = palette.card;
   context.fillText(text, x + 10, y + 0.5);

@@ -7,7 +7,7 @@ const TONES = { INSERT: "good", UPDATE: "plain", DELETE: "bad", TTL_DELETE: "war
 
 export function changeRow(change) {
   const time = element("td", "time", timeOfDay(change.time));
-  if (change.leftOut > 0) time.append(element("span", "left-out", `${number(change.leftOut)} left out before`));
+  if (change.leftOut > 0) time.append(element("span", "left-out", `${number(change.leftOut)} left out`));
   return element("tr", "", time, subject(change), image(change, "before", change.hasBefore), image(change, "after", change.hasAfter));
 }
 

@@ -30,11 +30,6 @@ export class Layout {
     return this.right - ((this.right - this.left) * Math.log1p(age / EVEN_AGE)) / Math.log1p(this.span / EVEN_AGE);
   }
 
-  /** The band under a point. */
-  at(x, y) {
-    return this.bands.findLast((band) => x >= band.left && x <= band.right && y >= band.top && y < band.bottom);
-  }
-
   /** A lane with many partitions gets more room than one with few, but not all of it. */
   #stack() {
     const room = this.bottom - this.top;

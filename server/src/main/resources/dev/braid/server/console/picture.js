@@ -1,7 +1,7 @@
 // The live picture: when it is painted, and which partition the pointer or the keyboard is on.
 
 import { gutterFor, paintAxes } from "./axes.js";
-import { paintBands } from "./bands.js";
+import { LEAST_STUCK, paintBands } from "./bands.js";
 import { showDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { Layout } from "./layout.js";
@@ -81,6 +81,13 @@ function select(band) {
   }
 }
 
+/** A stuck partition is drawn over its neighbours, and so is found before them. */
+function bandAt(x, y) {
+  const column = layout?.bands.filter(({ left, right }) => left <= x && x <= right) ?? [];
+  const isNear = ({ top, bottom }) => Math.abs((top + bottom) / 2 - y) <= LEAST_STUCK / 2;
+  return column.find((band) => isNear(band) && scene.progress.isHalted(band.partition)) ?? column.find(({ top, bottom }) => top <= y && y < bottom);
+}
+
 /** The keyboard starts at the trouble if there is some, and else at the first open partition. */
 const firstChoice = () =>
   layout?.bands.find(({ partition }) => scene.progress.isHalted(partition)) ?? openBands()?.[0];
@@ -121,7 +128,7 @@ canvas.addEventListener("keydown", (event) => {
 canvas.addEventListener("focus", () => select(selected() ?? firstChoice()));
 canvas.addEventListener("blur", () => select(null));
 for (const type of ["pointermove", "pointerdown"]) {
-  canvas.addEventListener(type, ({ offsetX, offsetY }) => select(layout?.at(offsetX, offsetY)));
+  canvas.addEventListener(type, ({ offsetX, offsetY }) => select(bandAt(offsetX, offsetY)));
 }
 canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && select(null));
 

@@ -27,8 +27,7 @@ export class Progress {
       const blocker = this.snapshot ?? before.filter(Boolean).sort((a, b) => b.lag - a.lag)[0] ?? unborn;
       if (blocker && !this.#fronts.has(partition.id)) this.#blockers.set(partition, blocker);
     }
-    /** How many partitions wait for one that is halted. */
-    this.heldUp = [...this.#blockers.values()].filter((front) => HALTED.has(front.health)).length;
+    this.heldUp = lineage.partitions.filter((partition) => this.isHeldUp(partition)).length;
   }
 
   /** The group's checkpoint in a partition that it has begun and not finished. */
@@ -51,6 +50,11 @@ export class Progress {
 
   isHalted(partition) {
     return HALTED.has(this.frontOf(partition)?.health);
+  }
+
+  /** Whether a partition waits for one that is halted. */
+  isHeldUp(partition) {
+    return HALTED.has(this.blockerOf(partition)?.health);
   }
 
   /** The time up to which a partition is read. A checkpoint that was moving is taken to move on. */
