@@ -11,7 +11,9 @@ import java.util.function.IntFunction;
  *
  * @param events of one table, in order; empty in a batch that only moves the position on
  * @param schemaChanges the versions of the table that took effect in this stretch. Each stands
- *     among the events at its {@link TableSchema#since} timestamp.
+ *     among the events at its {@link TableSchema#since} timestamp. In a change stream, a table that
+ *     is created brings its version 1, and one that is dropped a version that {@link
+ *     TableSchema#isDropped says so}.
  * @param resolved no event at or before this is still to come, late ones apart
  * @param position resumes just after this batch
  * @param positions gives the position that resumes just after the event with an index

@@ -18,12 +18,14 @@ import dev.braid.core.group.GroupInfo;
 import dev.braid.core.group.Groups;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -202,6 +204,21 @@ public final class ChangeStream {
           return tables;
         })
         .flatMapIterable(tables -> tables);
+  }
+
+  /**
+   * Every version that the streams' tables have had, oldest first, also from before the streams and
+   * of tables with no events. It waits out an outage of the source. Phoenix refuses this.
+   */
+  public Mono<List<TableSchema>> schemas() {
+    return open(
+        () -> {
+          List<TableSchema> all = new ArrayList<>();
+          for (Feed feed : selection.open(client.source())) {
+            all.addAll(feed.schemas());
+          }
+          return all.stream().sorted(Comparator.comparing(TableSchema::since)).toList();
+        });
   }
 
   /** The consumer group of this name on these streams. Names are case-sensitive. */

@@ -18,6 +18,7 @@ import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.Transaction;
 import dev.braid.core.UnknownStreamException;
+import dev.braid.core.schema.TableSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,10 @@ public abstract class ChangeStreamContract extends SourceContract {
 
   private static String text(ChangeEvent event) {
     return event.table() + TestDatabase.id(event);
+  }
+
+  private static String version(TableSchema schema) {
+    return schema.table().name() + (schema.isDropped() ? " dropped" : schema.version());
   }
 
   private static List<String> texts(Iterable<ChangeEvent> events) {
@@ -77,8 +82,14 @@ public abstract class ChangeStreamContract extends SourceContract {
                 .flatMapIterable(ChangeBatch::schemaChanges)
                 .collectList()
                 .block(PATIENCE))
-        .extracting(schema -> schema.table().name() + schema.version())
-        .containsExactly("A2");
+        .extracting(ChangeStreamContract::version)
+        .containsExactly("A1", "A2", "A dropped", "A1");
+    assertThat(all.schemas().block(PATIENCE))
+        .extracting(ChangeStreamContract::version)
+        .containsExactly("ORDERS1", "A1", "A2", "A dropped", "A1");
+    assertThat(orders.schemas().block(PATIENCE))
+        .extracting(ChangeStreamContract::version)
+        .containsExactly("ORDERS1");
     assertThat(texts(history(all.from(Start.snapshot()))))
         .containsExactly("ORDERS0", "ORDERS1", "ORDERS2", "A3");
     assertThat(history(all)).containsAll(history(orders).subList(1, 3));

@@ -3,6 +3,7 @@ package dev.braid.engine.catalog;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A capture and its tables at one moment, the dropped ones included. Immutable. */
@@ -36,7 +38,9 @@ public final class Coverage {
       lineage =
           Math.max(
               lineage, table.isDropped() ? table.dropped().value() : table.regions().changed());
-      lastSchemaChange = Comparators.max(lastSchemaChange, table.schema().since());
+      lastSchemaChange =
+          Comparators.max(
+              lastSchemaChange, table.isDropped() ? table.dropped() : table.schema().since());
     }
   }
 
@@ -92,8 +96,19 @@ public final class Coverage {
     if (lastSchemaChange.compareTo(from) <= 0) {
       return List.of();
     }
-    return tables().stream()
-        .flatMap(table -> table.history().changes(from, upTo).stream())
+    return schemas(Range.openClosed(from, Comparators.max(from, upTo)));
+  }
+
+  /** Every version of its tables, and a mark for each that was dropped, in commit order. */
+  public List<TableSchema> schemas() {
+    return schemas(Range.all());
+  }
+
+  private List<TableSchema> schemas(Range<Hlc> span) {
+    return Stream.concat(
+            tables().stream().flatMap(table -> table.history().versions().stream()),
+            dropped.stream().map(table -> table.schema().droppedAt(table.dropped())))
+        .filter(schema -> span.contains(schema.since()))
         .sorted(Comparator.comparing(TableSchema::since))
         .toList();
   }

@@ -108,6 +108,11 @@ public final class CaptureFeed implements Feed {
   }
 
   @Override
+  public List<TableSchema> schemas() throws SQLException {
+    return call(reader::coverage).schemas();
+  }
+
+  @Override
   public Page read(Read read) throws SQLException {
     return call(
         () -> {

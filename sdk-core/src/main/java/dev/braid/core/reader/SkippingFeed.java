@@ -4,6 +4,7 @@ import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
@@ -69,6 +70,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   @Override
   public Topology topology() throws SQLException {
     return feed.topology();
+  }
+
+  @Override
+  public List<TableSchema> schemas() throws SQLException {
+    return feed.schemas();
   }
 
   @Override

@@ -41,6 +41,16 @@ public final class TableSchema {
     this.otherColumns = otherColumns;
   }
 
+  /** The version that ends a table's history. It has no columns. */
+  public TableSchema droppedAt(Hlc timestamp) {
+    return new TableSchema(table, version + 1, timestamp, List.of());
+  }
+
+  /** Whether this version marks that the table was dropped. */
+  public boolean isDropped() {
+    return columns.isEmpty();
+  }
+
   public TableName table() {
     return table;
   }

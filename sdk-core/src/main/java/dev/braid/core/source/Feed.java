@@ -7,6 +7,7 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -50,6 +51,19 @@ public interface Feed {
 
   /** The partitions. Returning the same object for as long as they are unchanged saves work. */
   Topology topology() throws SQLException;
+
+  /**
+   * Every version that its tables have had, oldest first, with the marks of those that were
+   * dropped.
+   *
+   * @throws BraidException if the source is not the engine
+   */
+  default List<TableSchema> schemas() throws SQLException {
+    throw new BraidException(
+        "Only Braid's engine lists the versions of its tables. Take those of "
+            + name()
+            + " from its events.");
+  }
 
   /**
    * Reads the next page, and does not wait for one.

@@ -67,19 +67,32 @@ public final class Packet {
         in);
   }
 
+  public static Packet ofSchemas(List<TableSchema> schemas) {
+    return of(out -> Wire.putAll(schemas, schema -> putSchema(schema, out), out));
+  }
+
+  List<TableSchema> schemas() {
+    ByteCursor in = new ByteCursor(bytes, 0);
+    return Wire.list(() -> schema(in), in);
+  }
+
   public static Packet ofSchema(TableSchema schema) {
-    return of(
-        out -> {
-          Wire.putName(schema.table(), out);
-          out.putVarint(schema.version());
-          out.putVarint(schema.since().value());
-          Wire.putAll(schema.columns(), column -> Wire.putColumn(column, out), out);
-          Wire.putAll(schema.otherColumns(), column -> Wire.putColumn(column, out), out);
-        });
+    return of(out -> putSchema(schema, out));
+  }
+
+  private static void putSchema(TableSchema schema, ByteSink out) {
+    Wire.putName(schema.table(), out);
+    out.putVarint(schema.version());
+    out.putVarint(schema.since().value());
+    Wire.putAll(schema.columns(), column -> Wire.putColumn(column, out), out);
+    Wire.putAll(schema.otherColumns(), column -> Wire.putColumn(column, out), out);
   }
 
   public TableSchema schema() {
-    ByteCursor in = new ByteCursor(bytes, 0);
+    return schema(new ByteCursor(bytes, 0));
+  }
+
+  private static TableSchema schema(ByteCursor in) {
     return new TableSchema(
         Wire.name(in),
         in.count(),

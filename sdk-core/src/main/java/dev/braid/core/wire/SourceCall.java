@@ -10,6 +10,7 @@ public enum SourceCall {
   NOW,
   EARLIEST,
   TOPOLOGY,
+  SCHEMAS,
   READ,
   HOLD,
   WATCH,

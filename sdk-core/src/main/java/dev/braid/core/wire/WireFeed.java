@@ -3,6 +3,7 @@ package dev.braid.core.wire;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
@@ -57,5 +58,10 @@ public abstract class WireFeed implements Feed {
   @Override
   public final Cursor earliest() throws SQLException {
     return Cursor.read(ask(SourceCall.EARLIEST));
+  }
+
+  @Override
+  public final List<TableSchema> schemas() throws SQLException {
+    return Packet.read(ask(SourceCall.SCHEMAS), known -> List.of(), Packet::schemas);
   }
 }

@@ -89,6 +89,7 @@ final class SourceRoutes {
                 feed(in).topology(), listed -> Packet.ofPartitions(listed.partitions()));
         packet.write(packet.fingerprint() == in.fixed(Long.BYTES), out);
       }
+      case SCHEMAS -> Packet.ofSchemas(feed(in).schemas()).write(false, out);
       case READ -> {
         return exchange.reply(read(feed(in), in));
       }

@@ -11,6 +11,7 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
@@ -106,6 +107,12 @@ final class EngineFeed implements Feed {
   @Override
   public int pageBytes() {
     return 1 << 20;
+  }
+
+  @Override
+  public List<TableSchema> schemas() throws SQLException {
+    return queries.run(
+        stream, sql -> shapes(sql, StreamState.read(sql, stream)).history().versions());
   }
 
   @Override

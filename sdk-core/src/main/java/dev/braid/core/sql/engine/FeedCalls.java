@@ -82,6 +82,7 @@ public final class FeedCalls {
         case NOW -> out.putVarint(feed.now().value());
         case EARLIEST -> feed.earliest().write(out);
         case TOPOLOGY -> Packet.ofPartitions(feed.topology().partitions()).write(false, out);
+        case SCHEMAS -> Packet.ofSchemas(feed.schemas()).write(false, out);
         case READ -> {
           Map<String, Partition> partitions =
               Maps.toMap(Wire.list(in::text, in), Partition::unbounded);
