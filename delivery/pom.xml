@@ -75,6 +75,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.5</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-test</artifactId>
       <scope>test</scope>

@@ -94,7 +94,7 @@ public final class HostedDeliveries implements DeliveryProvider {
         try (braid) {
           delivery.stop(GRACE);
           if (dropped) {
-            output.discard(site);
+            output.discard(site, hosting.start());
           }
         } catch (IOException e) {
           throw new BraidException(

@@ -1,6 +1,7 @@
 package dev.braid.delivery;
 
 import dev.braid.core.BraidException;
+import dev.braid.core.Position;
 import dev.braid.core.time.Hlc;
 import dev.braid.reactor.ChangeStream;
 import java.io.IOException;
@@ -47,6 +48,9 @@ public interface Output {
    */
   Sink open(Site site) throws IOException;
 
-  /** Removes what it keeps for a stream that has been dropped. Its sink has been closed. */
-  default void discard(Site site) throws IOException {}
+  /**
+   * Removes what it keeps for a dropped stream, which a position in it identifies. Its sink is
+   * closed.
+   */
+  default void discard(Site site, Position start) throws IOException {}
 }

@@ -12,16 +12,16 @@ import java.util.List;
 import java.util.Map;
 
 /** A connection for tests, whose results are text. */
-final class Statements implements AutoCloseable {
+public final class Statements implements AutoCloseable {
   final Connection connection;
 
-  Statements(String url) throws SQLException {
+  public Statements(String url) throws SQLException {
     connection = DriverManager.getConnection(url);
   }
 
   /** The rows of the last statement. */
   @CanIgnoreReturnValue
-  List<Map<String, String>> run(String... statements) throws SQLException {
+  public List<Map<String, String>> run(String... statements) throws SQLException {
     List<Map<String, String>> rows = new ArrayList<>();
     for (String sql : statements) {
       rows.clear();
@@ -39,7 +39,7 @@ final class Statements implements AutoCloseable {
     return rows;
   }
 
-  Map<String, String> stream() throws SQLException {
+  public Map<String, String> stream() throws SQLException {
     return run("SHOW CHANGE STREAMS").get(0);
   }
 

@@ -1,0 +1,170 @@
+package dev.braid.delivery.binlog.event;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.braid.delivery.binlog.event.MysqlBytes.putInt;
+import static dev.braid.delivery.binlog.event.MysqlBytes.putPacked;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import dev.braid.core.BraidException;
+import dev.braid.core.ChangeEvent;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.event.PackedEvent;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Hlc;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns commits and schema changes, in commit order, into groups of events. A group's events follow
+ * from it alone, and not from how it was read. Not thread-safe.
+ *
+ * <p>Each rows event is a statement of its own, with its own table map, so a client can resume at
+ * any of them.
+ */
+public final class Encoder {
+  /** Takes the events. */
+  public interface Target {
+    void add(Event event) throws IOException;
+  }
+
+  /** A rows event ends with the row that passes this. */
+  private static final int ROWS_BYTES = 8 << 10;
+
+  private static final int END_OF_STATEMENT = 1;
+
+  private final Target target;
+
+  /** By their names in MySQL. */
+  private final Map<TableName, MysqlTable> tables = new HashMap<>();
+
+  private @Nullable MysqlTable recent;
+
+  /** Goes on from where these tables have been announced. */
+  public Encoder(Collection<TableSchema> announced, Target target) {
+    this.target = target;
+    announced.forEach(schema -> tables.put(nameOf(schema), new MysqlTable(schema)));
+  }
+
+  private static TableName nameOf(TableSchema schema) {
+    return new TableName(MysqlTable.databaseOf(schema.table()), schema.table().name());
+  }
+
+  /**
+   * Writes what creates, alters or drops a table.
+   *
+   * @throws BraidException if MySQL cannot have one of its names
+   */
+  public void define(TableSchema schema, Hlc timestamp) throws IOException {
+    MysqlTable old = tables.get(nameOf(schema));
+    try {
+      Ddl.checkNames(schema);
+      checkArgument(
+          old == null || old.schema.table().equals(schema.table()),
+          "the tables %s and %s would have one name in MySQL",
+          schema.table(),
+          old == null ? "" : old.schema.table());
+    } catch (IllegalArgumentException e) {
+      throw unfit(e, "Use another name");
+    }
+    MysqlTable table = new MysqlTable(schema);
+    if (old == null) {
+      target.add(Groups.query(timestamp, table.database, Ddl.createDatabase(table), false));
+    }
+    String sql =
+        old == null
+            ? Ddl.create(table)
+            : schema.isDropped() ? Ddl.drop(old) : Ddl.alter(old, table);
+    target.add(Groups.query(timestamp, table.database, sql, true));
+    tables.compute(nameOf(schema), (name, known) -> schema.isDropped() ? null : table);
+    recent = null;
+  }
+
+  /**
+   * Writes a transaction.
+   *
+   * @throws BraidException if MySQL cannot have one of its values
+   */
+  public void commit(Iterable<ChangeEvent> changes, Hlc timestamp) throws IOException {
+    target.add(Groups.begin(timestamp));
+    PeekingIterator<ChangeEvent> rest = Iterators.peekingIterator(changes.iterator());
+    while (rest.hasNext()) {
+      MysqlTable table = tableOf(rest.peek());
+      target.add(table.tableMap(Event.seconds(timestamp)));
+      target.add(rows(table, rest));
+    }
+    target.add(Groups.xid(timestamp));
+  }
+
+  /** Takes the first change, and those after it that can share its event. */
+  private Event rows(MysqlTable table, PeekingIterator<ChangeEvent> changes) {
+    EventType type = typeOf(changes.peek());
+    Event event = new Event(type, Event.seconds(changes.peek().timestamp()), 0);
+    ByteSink out = event.bytes;
+    putInt(table.id, 6, out);
+    putInt(END_OF_STATEMENT, 2, out);
+    putInt(2, 2, out); // The length of the extra data, which counts itself.
+    putPacked(table.types.size(), out);
+    for (int i = table.bitmapBytes() * (type == EventType.UPDATE_ROWS ? 2 : 1); i > 0; i--) {
+      out.put(0xFF); // Images have every column.
+    }
+    do {
+      PackedEvent change = (PackedEvent) changes.next();
+      try {
+        if (type != EventType.WRITE_ROWS) {
+          table.writeRow(requireNonNull(change.beforeCells()), out);
+        }
+        if (type != EventType.DELETE_ROWS) {
+          table.writeRow(requireNonNull(change.afterCells()), out);
+        }
+      } catch (IllegalArgumentException e) {
+        throw unfit(e, "It is in the " + change + ". Correct the row");
+      }
+    } while (out.size() < ROWS_BYTES
+        && changes.hasNext()
+        && typeOf(changes.peek()) == type
+        && tableOf(changes.peek()).equals(table));
+    return event;
+  }
+
+  private static EventType typeOf(ChangeEvent change) {
+    return switch (change.operation()) {
+      case INSERT -> EventType.WRITE_ROWS;
+      case UPDATE -> EventType.UPDATE_ROWS;
+      case DELETE, TTL_DELETE -> EventType.DELETE_ROWS;
+    };
+  }
+
+  private MysqlTable tableOf(ChangeEvent change) {
+    TableSchema schema = change.schema();
+    MysqlTable table =
+        recent != null && recent.schema.table().equals(schema.table())
+            ? recent
+            : tables.get(nameOf(schema));
+    if (table == null || !table.schema.since().equals(schema.since())) {
+      throw new BraidException(
+          "The binlog was not told of "
+              + schema
+              + " before the "
+              + change
+              + ". Read from a server of this release of Braid.");
+    }
+    recent = table;
+    return table;
+  }
+
+  private static BraidException unfit(IllegalArgumentException reason, String remedy) {
+    return new BraidException(
+        "The binlog cannot go on: "
+            + reason.getMessage()
+            + ". "
+            + remedy
+            + ", and begin a new binlog.",
+        reason);
+  }
+}

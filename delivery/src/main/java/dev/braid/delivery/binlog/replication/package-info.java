@@ -1,0 +1,5 @@
+/** MySQL's replication protocol, from the source's side. */
+@NullMarked
+package dev.braid.delivery.binlog.replication;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package dev.braid.delivery.binlog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.braid.delivery.webhook.Statements;
+import dev.braid.engine.jdbc.BraidDataSource;
+import dev.braid.reactor.TestDatabase;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class SqlBinlogTest {
+  private static final String FIRST = "binlog.000001";
+
+  @TempDir Path data;
+  private String url;
+  private int port;
+  private String create;
+
+  @BeforeEach
+  void name() throws IOException {
+    url = "jdbc:braid:file:" + data;
+    port = Follower.freePort();
+    create =
+        "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog', PORT = "
+            + port
+            + ", USER = '"
+            + Follower.USER
+            + "', PASSWORD = '"
+            + Follower.PASSWORD
+            + "')";
+  }
+
+  @Test
+  void aClientResumesInsideATransactionAfterTheEngineHasRestarted() throws Exception {
+    Copy copy = new Copy();
+    long saved;
+    try (Statements sql = new Statements(url)) {
+      sql.run(
+          "CREATE TABLE t (id INTEGER PRIMARY KEY, note VARCHAR)",
+          "UPSERT INTO t VALUES (1, 'old'), (2, 'old'), (3, 'old')",
+          create,
+          "UPDATE t SET note = LPAD('x', 9000, 'x')");
+      try (Follower follower = Follower.at(port, FIRST, 4)) {
+        saved =
+            follower
+                .applyThrough(EventType.EXT_UPDATE_ROWS, copy)
+                .<EventHeaderV4>getHeader()
+                .getNextPosition();
+      }
+      assertThat(sql.stream())
+          .containsEntry("DELIVERY", "binlog")
+          .containsEntry("TARGET", "binlog/ on " + Follower.HOST + ":" + port);
+      assertThat(sql.stream().toString()).doesNotContain(Follower.PASSWORD);
+      sql.run("ALTER CHANGE STREAM b PAUSE", "ALTER TABLE t ADD n INTEGER DEFAULT 1");
+    }
+
+    try (Statements sql = new Statements(url);
+        Follower follower = Follower.at(port, FIRST, saved)) {
+      follower.applyUntil(3, copy);
+      sql.run("ALTER CHANGE STREAM b RESUME", "DELETE FROM t WHERE id = 2");
+      follower.applyUntil(6, copy);
+
+      copy.assertEquals(new BraidDataSource(url));
+    }
+    assertThat(Copy.of(data.resolve("binlog")).log).isEqualTo(copy.log).hasSize(6);
+  }
+
+  @Test
+  void aDatabaseHasOneBinlogAndTheNextDoesNotPassForIt() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run("CREATE TABLE t (id INTEGER PRIMARY KEY)", create);
+      assertThatThrownBy(() -> sql.run("CREATE CHANGE STREAM c ON t WITH (DELIVERY = 'binlog')"))
+          .hasMessageContaining("Another binlog");
+      assertThat(sql.run("SHOW CHANGE STREAMS")).hasSize(1);
+      try (Follower follower = Follower.at(port, FIRST, 4)) {
+        follower.applyUntil(1, new Copy());
+      }
+
+      sql.run("DROP CHANGE STREAM b");
+      assertThat(Copy.files(data.resolve("binlog"))).isEmpty();
+      sql.run("UPSERT INTO t VALUES (1)", create);
+
+      Copy copy = new Copy();
+      try (Follower stale = Follower.at(port, FIRST, 4);
+          Follower fresh = Follower.at(port, "", 4)) {
+        assertThatThrownBy(stale::next)
+            .isInstanceOf(ServerException.class)
+            .hasMessageContaining("purged");
+        fresh.applyUntil(2, copy);
+      }
+      copy.assertEquals(new BraidDataSource(url));
+    }
+  }
+
+  @Test
+  void aCreateThatCannotWorkFailsAndLeavesNoStream() throws Exception {
+    try (Statements sql = new Statements(url);
+        ServerSocket taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      Map.of(
+              "PORT = 3306", "USER is missing",
+              "USER = 'a', PASSWORD = 'b'", "PORT is missing",
+              "PORT = 3306, USER = 'a', PASSWORD = ''", "PASSWORD is missing",
+              "FILE_SIZE = 1", "from 4096",
+              "DIRECTORY = 'elsewhere'", "SQL cannot choose",
+              "INCLUDE = 'DELETE'", "INCLUDE")
+          .forEach(
+              (options, message) ->
+                  assertThatThrownBy(
+                          () ->
+                              sql.run(
+                                  "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog', "
+                                      + options
+                                      + ")"))
+                      .hasMessageContaining(message));
+      assertThatThrownBy(() -> sql.run(create))
+          .hasMessageContaining(
+              "cannot be served on " + Follower.HOST + ":" + taken.getLocalPort());
+
+      assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
+    }
+    try (TestDatabase memory = new TestDatabase()) {
+      assertThatThrownBy(() -> memory.run(create))
+          .hasMessageContaining("A mem database has no directory");
+    }
+  }
+
+  @Test
+  void thePagesSamplesRun() throws Exception {
+    String page =
+        Files.readString(Path.of("../docs/binlog.md"))
+            .replace("3306", Integer.toString(port))
+            .replace("change-me", Follower.PASSWORD);
+    Function<String, String> block =
+        language ->
+            Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(page)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    try (Statements sql = new Statements(url)) {
+      sql.run(block.apply("sql").split(";\n", 0));
+      try (Follower follower = Follower.at(port, FIRST, 4)) {
+        follower.applyUntil(3, new Copy());
+      }
+    }
+
+    assertThat(Mariadb.decode(data.resolve("binlog"))).contains(block.apply("text"));
+  }
+}
