@@ -19,7 +19,6 @@ import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Says which events a change stream shows. For one that is compacted, {@link Family#DERIVED} has
@@ -45,14 +44,10 @@ final class Filter {
     if (!includes(event)) {
       return false;
     }
-    byte[] stored = capture.options().compacted() ? newest(keyOf(event)) : null;
+    byte[] stored = capture.options().compacted() ? store.get(Family.DERIVED, keyOf(event)) : null;
     return stored == null
         || Layout.lsn(stored) <= event.lsn()
         || Layout.timestamp(stored) > upTo.value();
-  }
-
-  byte @Nullable [] newest(byte[] key) {
-    return store.get(Family.DERIVED, key);
   }
 
   static byte[] placeOf(PackedEvent event) {

@@ -3,7 +3,6 @@ package dev.braid.engine.capture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.common.hash.HashCode;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
@@ -14,6 +13,7 @@ import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.storage.Family;
+import dev.braid.engine.storage.Revisions;
 import dev.braid.engine.timeline.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,22 +108,26 @@ final class Trimmer {
     Window.Tally tally = window.tally();
     long shown = tally.shown();
     Cursor reached = tally.upTo();
-    Map<HashCode, byte[]> newest = new HashMap<>();
+    Revisions<Newest> newest = new Revisions<>();
     try (ChangeScan scan = reader.unfiltered(coverage, ChangeQuery.between(null, reached, upTo))) {
       for (int taken = 0; taken < BATCH_EVENTS && scan.peek() != null; taken++) {
         PackedEvent event = requireNonNull(scan.next());
         reached = Cursor.at(event.timestamp(), event.lsn());
-        if (reader.filter.includes(event)
-            && !(options.compacted() && replacesAnother(event, newest))) {
+        if (!reader.filter.includes(event)) {
+          continue;
+        }
+        if (options.compacted()) {
+          newest.of(reader.filter.keyOf(event), Newest::new).place = Filter.placeOf(event);
+        } else {
           shown++;
         }
       }
-      Window.Tally counted = new Window.Tally(reached, shown);
+      Revisions.Merged places = newest.merge(captures.store, (next, stored) -> next.place);
+      Window.Tally counted = new Window.Tally(reached, shown + places.added());
       if (!counted.equals(tally)) {
         write(
             step -> {
-              newest.forEach(
-                  (key, place) -> step.batch().put(Family.DERIVED, key.asBytes(), place));
+              places.putInto(step.batch());
               window.move(window.edge().floor(), Map.of(), counted, step);
             });
       }
@@ -131,10 +135,9 @@ final class Trimmer {
     }
   }
 
-  private boolean replacesAnother(PackedEvent event, Map<HashCode, byte[]> newest) {
-    byte[] key = reader.filter.keyOf(event);
-    return newest.put(HashCode.fromBytes(key), Filter.placeOf(event)) != null
-        || reader.filter.newest(key) != null;
+  /** Where a key's newest event of a batch is. */
+  private static final class Newest {
+    byte[] place = {};
   }
 
   /** Has the floor pass a batch of events, and says whether it may pass more. */

@@ -28,20 +28,16 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
+import dev.braid.engine.storage.Revisions;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -172,7 +168,7 @@ public final class Views {
 
   private void fold(
       StreamingView view, ViewPlan plan, Cursor from, ChangeScan events, StreamState state) {
-    Map<ByteBuffer, GroupFormat.Group> touched = new HashMap<>();
+    Revisions<GroupFormat.Group> touched = new Revisions<>();
     PackedEvent last = null;
     for (long bytes = 0;
         bytes < BATCH_BYTES && touched.size() < BATCH_GROUPS && events.peek() != null;
@@ -184,30 +180,22 @@ public final class Views {
         last == null || events.peek() == null
             ? Cursor.after(state.resolved())
             : last.cursorBefore(events.peek());
-    List<byte[]> keys =
-        touched.keySet().stream().map(Views::bytes).sorted(Arrays::compareUnsigned).toList();
-    List<byte @Nullable []> stored =
-        keys.isEmpty() ? List.of() : store.getAll(Family.DERIVED, keys);
-    List<byte[]> values = new ArrayList<>();
-    for (int i = 0; i < keys.size(); i++) {
-      GroupFormat.Group group = requireNonNull(touched.get(ByteBuffer.wrap(keys.get(i))));
-      Optional.ofNullable(stored.get(i)).ifPresent(group::absorb);
-      values.add(group.toBytes());
-    }
+    Revisions.Merged groups =
+        touched.merge(
+            store,
+            (group, stored) -> {
+              if (stored != null) {
+                group.absorb(stored);
+              }
+              return group.toBytes();
+            });
     committer.write(
         step -> {
           if (position(view).equals(from)) {
-            for (int i = 0; i < keys.size(); i++) {
-              step.batch().put(Family.DERIVED, keys.get(i), values.get(i));
-            }
+            groups.putInto(step.batch());
             savePosition(view, reached, step);
           }
         });
-  }
-
-  @SuppressWarnings("ByteBufferBackingArray") // Each wraps a whole array.
-  private static byte[] bytes(ByteBuffer key) {
-    return key.array();
   }
 
   private static void add(
@@ -215,15 +203,12 @@ public final class Views {
       ViewPlan plan,
       PackedEvent event,
       Coverage stream,
-      Map<ByteBuffer, GroupFormat.Group> touched) {
+      Revisions<GroupFormat.Group> touched) {
     Tuple row = plan.events.of(event, stream);
     try {
       if (plan.wants(row)) {
         @Nullable Object[] keys = plan.groups.keysOf(row);
-        touched
-            .computeIfAbsent(
-                ByteBuffer.wrap(plan.groups.storedKey(keys)), unused -> plan.groups.start(keys))
-            .add(row);
+        touched.of(plan.groups.storedKey(keys), () -> plan.groups.start(keys)).add(row);
       }
     } catch (EngineException e) {
       throw new EngineException(
