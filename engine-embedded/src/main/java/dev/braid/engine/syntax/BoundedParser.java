@@ -8,7 +8,7 @@ import dev.braid.engine.grammar.SqlParser;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.BufferedTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -23,10 +23,10 @@ final class BoundedParser extends SqlParser {
    */
   private static final int MAX_RECURSION = 4 * SyntaxLimits.NESTING;
 
-  private final CommonTokenStream tokens;
+  private final BufferedTokenStream tokens;
   private int recursion;
 
-  private BoundedParser(CommonTokenStream tokens) {
+  private BoundedParser(BufferedTokenStream tokens) {
     super(tokens);
     this.tokens = tokens;
     removeErrorListeners();
@@ -35,11 +35,10 @@ final class BoundedParser extends SqlParser {
   }
 
   static BoundedParser of(String text, Location start) {
-
-    SqlLexer lexer = new SqlLexer(new SqlText(text));
+    SqlLexer lexer = new QuickLexer(new SqlText(text));
     lexer.setLine(start.line());
     lexer.setCharPositionInLine(start.column() - 1);
-    CommonTokenStream tokens = new CommonTokenStream(lexer);
+    BufferedTokenStream tokens = new BufferedTokenStream(lexer);
     for (; tokens.LA(1) != Token.EOF; tokens.consume()) {
       if (tokens.index() == SyntaxLimits.TOKENS) {
         throw SyntaxLimits.tooLong();

@@ -15,7 +15,7 @@ public final class Splitter {
 
   public Splitter(Reader script) {
     text = new SqlText(script);
-    lexer = new SqlLexer(text);
+    lexer = new QuickLexer(text);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.braid.engine.syntax;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.function.IntPredicate;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,23 @@ final class SqlText implements CharStream {
     }
     char next = text.charAt(at);
     return next < 0x80 ? next : standIn(next);
+  }
+
+  /**
+   * Moves on for as long as the character after the present one is ASCII, has been read, and passes
+   * a test. It stays on one line, and gives how far it has moved.
+   */
+  int skipWhileNext(IntPredicate test) {
+    int start = index;
+    int end = start + 1;
+    for (int length = text.length(); end < length; end++) {
+      char next = text.charAt(end);
+      if (next >= 0x80 || next == '\n' || !test.test(next)) {
+        break;
+      }
+    }
+    index = end - 1;
+    return index - start;
   }
 
   private static char standIn(char other) {
