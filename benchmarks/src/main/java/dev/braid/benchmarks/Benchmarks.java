@@ -18,10 +18,12 @@ import dev.braid.benchmarks.path.SmallHeap;
 import dev.braid.benchmarks.path.ViewGroups;
 import dev.braid.benchmarks.path.Writes;
 import dev.braid.benchmarks.peer.Peers;
+import dev.braid.benchmarks.wide.Wide;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,19 +42,23 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   /** The stages share a database, and only the last has the heap limit. */
-  private record Benchmark(List<String> columns, String heap, List<Body> stages) {
+  private record Benchmark(List<String> columns, List<String> flags, List<Body> stages) {
     Benchmark(String heap, Body... stages) {
-      this(Report.COLUMNS, heap, List.of(stages));
+      this(Report.COLUMNS, heap, stages);
+    }
+
+    Benchmark(List<String> columns, String heap, Body... stages) {
+      this(columns, List.of("-Xmx" + heap), List.of(stages));
     }
   }
 
   private static final Map<String, Benchmark> ALL =
       ImmutableMap.<String, Benchmark>builder()
-          .put("peers/stream", new Benchmark(Peers.COLUMNS, "2g", List.of(Peers::run)))
-          .put("peers/first-event", new Benchmark(Peers.COLUMNS, "1g", List.of(Peers::firstEvent)))
+          .put("peers/stream", new Benchmark(Peers.COLUMNS, "2g", Peers::run))
+          .put("peers/first-event", new Benchmark(Peers.COLUMNS, "1g", Peers::firstEvent))
           .put(
               "peers/idle",
-              new Benchmark(Peers.COLUMNS, "1g", List.of(Peers::idleEvents, Peers::idleWorker)))
+              new Benchmark(Peers.COLUMNS, "1g", Peers::idleEvents, Peers::idleWorker))
           .put("catch-up", new Benchmark("1g", CatchUp::run))
           .put("partitions", new Benchmark("1g", CatchUp::overPartitions))
           .put("listener", new Benchmark("1g", Listeners::run))
@@ -68,6 +74,7 @@ public final class Benchmarks implements Callable<Integer> {
               "large-transaction",
               new Benchmark(
                   "128m", SmallHeap::writeLargeTransaction, SmallHeap::readLargeTransaction))
+          .putAll(wide())
           .buildOrThrow();
 
   @Parameters(
@@ -90,6 +97,14 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Option(
+      names = "--only",
+      paramLabel = "TEXT",
+      description = "Of the wide set, runs only the paths with this in their names.")
+  void only(String text) {
+    Options.set("only", text);
+  }
+
+  @Option(
       names = "--profile",
       paramLabel = "DIR",
       description = "Has each JVM write a JFR recording there.")
@@ -101,6 +116,16 @@ public final class Benchmarks implements Callable<Integer> {
   boolean help;
 
   private Benchmarks() {}
+
+  private static Map<String, Benchmark> wide() {
+    Map<String, Benchmark> suites = new LinkedHashMap<>();
+    for (String suite : Wide.suites()) {
+      suites.put(
+          "wide/" + suite,
+          new Benchmark(Wide.COLUMNS, Wide.flags(suite), List.of(url -> Wide.run(suite, url))));
+    }
+    return suites;
+  }
 
   public static void main(String[] arguments) {
     System.exit(commandLine().execute(arguments));
@@ -149,9 +174,9 @@ public final class Benchmarks implements Callable<Integer> {
     Options.set("name", name.replace('/', '-'));
     try {
       for (int stage = 0; stage < benchmark.stages.size(); stage++) {
-        String heap = stage == benchmark.stages.size() - 1 ? benchmark.heap : "2g";
-        ProcessBuilder jvm =
-            Jvm.of(List.of("-Xmx" + heap), Stage.class, name, String.valueOf(stage), url);
+        List<String> flags =
+            stage == benchmark.stages.size() - 1 ? benchmark.flags : List.of("-Xmx2g");
+        ProcessBuilder jvm = Jvm.of(flags, Stage.class, name, String.valueOf(stage), url);
         if (jvm.inheritIO().start().waitFor() != 0) {
           return false;
         }

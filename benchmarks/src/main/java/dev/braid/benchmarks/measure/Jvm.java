@@ -19,6 +19,7 @@ public final class Jvm {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(flags);
+    command.add("-Dfile.encoding=UTF-8");
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith(Options.PREFIX))
         .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));

@@ -16,7 +16,7 @@ public record Samples(List<Double> values) {
   }
 
   public String median(String unit) {
-    return format(median()) + " " + unit;
+    return (format(median()) + " " + unit).strip();
   }
 
   public String spread() {

@@ -46,14 +46,14 @@ public final class Handover {
   }
 
   @CanIgnoreReturnValue
-  static Worker join(ConsumerGroup group, Consumer<ChangeEvent> handler, int leases) {
+  public static Worker join(ConsumerGroup group, Consumer<ChangeEvent> handler, int leases) {
     Worker worker = group.process(event -> Mono.fromRunnable(() -> handler.accept(event))).start();
     awaitLeases(worker, leases);
     return worker;
   }
 
-  private static void awaitLeases(Worker worker, int leases) {
-    Flux.interval(Duration.ofMillis(2))
+  public static void awaitLeases(Worker worker, int leases) {
+    Flux.interval(Duration.ofMillis(1))
         .filter(tick -> worker.status().leases().size() == leases)
         .blockFirst(Duration.ofMinutes(1));
   }
