@@ -31,8 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows and events of one timestamp, kept apart from its group until it is known to succeed. */
 final class Commit {
+
   private static final int LOOKUP_ROWS = 256;
   private static final BitSet NONE = new BitSet();
+
+  @SuppressWarnings("ArrayRecordComponent") // It is neither changed nor compared.
+  private record Replaced(Key key, byte @Nullable [] row) {}
 
   final long timestamp;
 
@@ -44,6 +48,7 @@ final class Commit {
   private final Map<Region, long[]> growth = new HashMap<>();
   private final Map<Table, Long> firstExpiries = new HashMap<>();
   private final List<Table> tables = new ArrayList<>();
+  private final List<Replaced> replaced = new ArrayList<>();
 
   /** Pairs of a row's fingerprint and the timestamp at which it went. */
   private final LongStream.Builder deleted = LongStream.builder();
@@ -70,9 +75,11 @@ final class Commit {
         log == null ? null : new BlockWriter(table, timestamp, lsn, step.batch(), group.block);
 
     for (List<T> chunk : Iterables.partition(items, Math.min(LOOKUP_ROWS, items.size()))) {
-      List<byte[]> keys = new ArrayList<>(chunk.size());
+      List<Key> keys = new ArrayList<>(chunk.size());
       chunk.forEach(
-          item -> keys.add(Layout.row(table.id(), table.keys().salted(keyOf.apply(item).bytes))));
+          item ->
+              keys.add(
+                  new Key(Layout.row(table.id(), table.keys().salted(keyOf.apply(item).bytes)))));
       List<byte @Nullable []> stored = group.lookUp(keys);
       for (int i = 0; i < keys.size(); i++) {
         T item = chunk.get(i);
@@ -102,6 +109,7 @@ final class Commit {
     }
     step.whenDurable(
         () -> {
+          replaced.forEach(row -> group.recent.replace(row.key, row.row));
           heads.forEach(group.logs::advance);
           growth.forEach((region, bytes) -> region.grow(bytes[0]));
           firstExpiries.forEach(group.expiries::note);
@@ -114,14 +122,14 @@ final class Commit {
 
     private final Table table;
     private final Key key;
-    private final byte[] storedKey;
+    private final Key storedKey;
     private final byte @Nullable [] stored;
     private final @Nullable BlockWriter events;
 
     private Row(
         Table table,
         Key key,
-        byte[] storedKey,
+        Key storedKey,
         byte @Nullable [] stored,
         @Nullable BlockWriter events) {
       this.table = table;
@@ -134,7 +142,7 @@ final class Commit {
 
     /** A timestamp at or after the last change of the row, whether it is there or not. */
     long lastChange() {
-      return before == null ? group.deletes.last(storedKey) : before.timestamp();
+      return before == null ? group.deletes.last(storedKey.bytes) : before.timestamp();
     }
 
     boolean isCaptured() {
@@ -179,7 +187,7 @@ final class Commit {
       }
       Region region = store(null);
       deleted
-          .add(RecentDeletes.fingerprint(storedKey))
+          .add(RecentDeletes.fingerprint(storedKey.bytes))
           .add(operation == Operation.TTL_DELETE ? before.expiry() : timestamp);
       if (events != null) {
         events.add(region, operation, Origin.WRITE, before, null, NONE);
@@ -193,27 +201,30 @@ final class Commit {
       }
       byte[] value = null;
       if (after == null) {
-        step.batch().delete(Family.ROWS, storedKey);
+        step.batch().delete(Family.ROWS, storedKey.bytes);
       } else {
         group.row.truncate(0);
         after.writeTo(group.row);
         value = group.row.toArray();
-        step.batch().put(Family.ROWS, storedKey, value);
+        step.batch().put(Family.ROWS, storedKey.bytes, value);
         if (after.expires()) {
           Expiries.list(table, after.expiry(), key, value.length, step.batch());
           firstExpiries.merge(table, after.expiry(), Math::min);
         }
       }
       if (!last) {
-        rows.put(new Key(storedKey), value);
+        rows.put(storedKey, value);
       }
-      Region region = table.regions().holding(Layout.saltedKey(storedKey));
+      if (stored != null) {
+        replaced.add(new Replaced(storedKey, value));
+      }
+      Region region = table.regions().holding(Layout.saltedKey(storedKey.bytes));
       growth.computeIfAbsent(region, unused -> new long[1])[0] += size(value) - size(stored);
       return region;
     }
 
     private long size(byte @Nullable [] value) {
-      return value == null ? 0 : (long) storedKey.length + value.length;
+      return value == null ? 0 : (long) storedKey.bytes.length + value.length;
     }
   }
 }

@@ -16,6 +16,7 @@ import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Step;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class CommitGroup {
   final ChangeLogs logs;
   final RecentDeletes deletes;
+  final RecentRows recent;
   final Expiries expiries;
   final Step step;
   final ByteSink block;
@@ -48,24 +50,35 @@ final class CommitGroup {
       Store store,
       ChangeLogs logs,
       RecentDeletes deletes,
+      RecentRows recent,
       Expiries expiries,
       Step step,
       ByteSink block) {
     this.store = store;
     this.logs = logs;
     this.deletes = deletes;
+    this.recent = recent;
     this.expiries = expiries;
     this.step = step;
     this.block = block;
   }
 
   /** The rows with some stored keys, as the commits so far have left them. */
-  List<byte @Nullable []> lookUp(List<byte[]> keys) {
-    List<byte @Nullable []> stored = store.getAll(Family.ROWS, keys);
-    for (int i = 0; !written.isEmpty() && i < keys.size(); i++) {
-      stored.set(i, written.getOrDefault(new Key(keys.get(i)), stored.get(i)));
+  List<byte @Nullable []> lookUp(List<Key> keys) {
+    List<byte @Nullable []> rows = new ArrayList<>(keys.size());
+    // A loop of its own, so that the processor can wait for the memory of several keys at once.
+    for (Key key : keys) {
+      rows.add(recent.get(key));
     }
-    return stored;
+    for (int i = 0; i < keys.size(); i++) {
+      Key key = keys.get(i);
+      if (written.containsKey(key)) {
+        rows.set(i, written.get(key));
+      } else if (rows.get(i) == null) {
+        rows.set(i, store.get(Family.ROWS, key.bytes));
+      }
+    }
+    return rows;
   }
 
   /**

@@ -53,6 +53,7 @@ public final class Committer {
 
   // Used only by the head of the queue.
   private final RecentDeletes deletes = new RecentDeletes();
+  private final RecentRows recent = new RecentRows();
   private final ByteSink block = new ByteSink(4096);
 
   public Committer(Store store, Timeline timeline, ChangeLogs logs, Expiries expiries) {
@@ -214,6 +215,6 @@ public final class Committer {
   }
 
   private CommitGroup groupIn(Step step) {
-    return new CommitGroup(store, logs, deletes, expiries, step, block);
+    return new CommitGroup(store, logs, deletes, recent, expiries, step, block);
   }
 }

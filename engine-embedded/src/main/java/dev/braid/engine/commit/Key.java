@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A key that can go in maps. */
 final class Key implements Comparable<Key> {
   final byte[] bytes;
+  private int hash;
 
   Key(byte[] bytes) {
     this.bytes = bytes;
@@ -24,6 +25,9 @@ final class Key implements Comparable<Key> {
 
   @Override
   public int hashCode() {
-    return Hashing.murmur3_32_fixed().hashBytes(bytes).asInt();
+    if (hash == 0) {
+      hash = Hashing.murmur3_32_fixed().hashBytes(bytes).asInt();
+    }
+    return hash;
   }
 }
