@@ -38,7 +38,7 @@ final class MirrorQuery {
           FLAGS);
   private static final Pattern ENGINES_OWN =
       Pattern.compile(
-          "\\b(COMMIT_TIMESTAMP|LSN|OPERATION|ORIGIN|SCHEMA_VERSION|RESOLVED_TIMESTAMP|SNAPSHOT_CURSOR)\\s*\\(|^\\s*ALTER\\s+CDC\\b",
+          "\\b(COMMIT_TIMESTAMP|LSN|OPERATION|ORIGIN|SCHEMA_VERSION|RESOLVED_TIMESTAMP|SNAPSHOT_CURSOR|PACKED_EVENT)\\s*\\(|^\\s*ALTER\\s+CDC\\b",
           FLAGS);
   private static final Pattern TERM =
       Pattern.compile(

@@ -4,15 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.braid.core.ChangeEvent;
-import dev.braid.core.Operation;
-import dev.braid.core.Origin;
 import dev.braid.core.Row;
 import dev.braid.core.Scope;
 import dev.braid.core.event.EventShape;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.sql.cdc.EventDecoder;
+import dev.braid.core.sql.phoenix.EventDecoder;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ImageDialect;
 import dev.braid.core.type.SqlType;
@@ -71,10 +69,13 @@ class RecordedImagesTest {
             new EventDecoder(
                 new EventShape(asOnPhoenix(event.schema()), EnumSet.allOf(Scope.class)),
                 new ImageDialect(ZoneOffset.UTC));
-        Operation operation = decoder.parse(Iterables.getLast(recorded.get(i)).asString());
+
         ChangeEvent decoded =
             decoder.pack(
-                operation, Origin.WRITE, List.of(event.key().get("K")), "", event.version(), 0);
+                Iterables.getLast(recorded.get(i)).asString(),
+                List.of(event.key().get("K")),
+                "",
+                event.version());
         assertThat(decoded.id()).isEqualTo(event.id());
         Row row = event.isDelete() ? event.before() : event.after();
         for (Column column : row.columns()) {

@@ -86,6 +86,7 @@ public final class CdcSource implements Source {
         case OPERATION -> event.operation().name();
         case ORIGIN -> event.origin().name();
         case SCHEMA_VERSION -> event.schema().version();
+        case PACKED -> event.body();
         case CURSOR -> cursor.get();
         case TIME -> event.timestamp().toInstant();
       };

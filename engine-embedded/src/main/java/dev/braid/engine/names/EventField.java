@@ -13,6 +13,7 @@ public enum EventField {
   OPERATION(Field.function("OPERATION", Typing.VARCHAR)),
   ORIGIN(Field.function("ORIGIN", Typing.VARCHAR)),
   SCHEMA_VERSION(Field.function("SCHEMA_VERSION", Typing.INTEGER)),
+  PACKED(Field.function("PACKED_EVENT", Typing.VARBINARY)),
   CURSOR(new Field("", "SNAPSHOT_CURSOR", Typing.VARCHAR, true, Field.Role.FUNCTION)),
   TIME(new Field("", Field.ROW_TIMESTAMP.name(), Typing.DATE, false, Field.Role.LISTED_FUNCTION));
 

@@ -93,6 +93,11 @@ public final class PackedEvent implements ChangeEvent {
     return length;
   }
 
+  /** A copy of the body. */
+  public byte[] body() {
+    return Arrays.copyOfRange(bytes, offset, offset + length);
+  }
+
   public void writeBody(ByteSink out) {
     out.put(bytes, offset, length);
   }

@@ -50,6 +50,12 @@ public abstract class WireFeed implements Feed {
     return Wire.list(() -> Wire.name(in), in);
   }
 
+  /** Large enough that the round trip is a small part of a page's time. */
+  @Override
+  public final int pageBytes() {
+    return 1 << 20;
+  }
+
   @Override
   public final Hlc now() throws SQLException {
     return new Hlc(ask(SourceCall.NOW).varint());

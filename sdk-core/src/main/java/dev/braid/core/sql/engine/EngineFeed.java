@@ -2,8 +2,6 @@ package dev.braid.core.sql.engine;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
-import dev.braid.core.Operation;
-import dev.braid.core.Origin;
 import dev.braid.core.Scope;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.jdbc.Sql;
@@ -15,7 +13,6 @@ import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
-import dev.braid.core.sql.cdc.EventDecoder;
 import dev.braid.core.sql.cdc.LineageTable;
 import dev.braid.core.sql.cdc.Queries;
 import dev.braid.core.sql.cdc.StreamName;
@@ -26,12 +23,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A CDC object of the engine, read by (commit timestamp, lsn) up to the resolved timestamp. */
@@ -46,7 +41,6 @@ final class EngineFeed implements Feed {
   private final Queries queries;
   private final StreamName stream;
   private final Set<Scope> scopes;
-  private final String include;
   private volatile @Nullable Shapes shapes;
   private volatile @Nullable Lineage lineage;
 
@@ -54,7 +48,6 @@ final class EngineFeed implements Feed {
     this.queries = queries;
     this.stream = stream;
     this.scopes = Set.copyOf(scopes);
-    this.include = scopes.stream().sorted().map(Scope::name).collect(Collectors.joining(", "));
   }
 
   @Override
@@ -166,32 +159,20 @@ final class EngineFeed implements Feed {
       partitions = " AND PARTITION_ID() IN " + Sql.placeholders(read.partitions().size());
     }
     String query =
-        "SELECT "
-            + hint("")
-            + " COMMIT_TIMESTAMP(), LSN(), OPERATION(), ORIGIN(), PARTITION_ID(),"
-            + " SCHEMA_VERSION(), "
-            + payload(known)
+        "SELECT PARTITION_ID(), COMMIT_TIMESTAMP(), LSN(), "
+            + payload()
             + " WHERE (COMMIT_TIMESTAMP(), LSN()) > (?, ?) AND COMMIT_TIMESTAMP() <= ?"
             + partitions
             + " ORDER BY LSN()"
             + limit(read);
     try (PreparedStatement statement = sql.prepare(query, parameters.toArray());
         ResultSet rows = statement.executeQuery()) {
-      Map<Integer, EventDecoder> decoders = new HashMap<>();
       for (long weight = 0; rows.next(); ) {
         if (weight >= read.maxBytes() && !events.isEmpty()) {
           return false;
         }
-        EventDecoder decoder = decoders.computeIfAbsent(rows.getInt(6), known::decoder);
-        decoder.parse(rows.getString(7));
         PackedEvent event =
-            decoder.pack(
-                Operation.valueOf(rows.getString(3)),
-                Origin.valueOf(rows.getString(4)),
-                EventDecoder.values(known.keyColumns(), rows, 8),
-                rows.getString(5),
-                rows.getLong(1),
-                rows.getLong(2));
+            known.event(rows, 4, rows.getString(1), rows.getLong(2), rows.getLong(3));
         events.add(event);
         weight += event.weight();
       }
@@ -234,33 +215,21 @@ final class EngineFeed implements Feed {
     Shapes known = shapes(sql, state);
     long asOf = after.timestamp().value();
     String query =
-        "SELECT "
-            + hint(
-                "CDC_SNAPSHOT("
-                    + asOf
-                    + (after.state().isEmpty() ? "" : ", '" + after.state() + "'")
-                    + ")")
-            + " SNAPSHOT_CURSOR(), SCHEMA_VERSION(), "
-            + payload(known)
+        "SELECT /*+ CDC_SNAPSHOT("
+            + asOf
+            + (after.state().isEmpty() ? "" : ", '" + after.state() + "'")
+            + ") */ SNAPSHOT_CURSOR(), "
+            + payload()
             + limit(read);
     List<PackedEvent> events = new ArrayList<>();
     List<String> states = new ArrayList<>();
     boolean more;
     try (PreparedStatement statement = sql.prepare(query);
         ResultSet rows = statement.executeQuery()) {
-      Map<Integer, EventDecoder> decoders = new HashMap<>();
+
       for (long weight = 0;
           (more = rows.next()) && (weight < read.maxBytes() || events.isEmpty()); ) {
-        EventDecoder decoder = decoders.computeIfAbsent(rows.getInt(2), known::decoder);
-        decoder.parse(rows.getString(3));
-        PackedEvent event =
-            decoder.pack(
-                Operation.INSERT,
-                Origin.SNAPSHOT,
-                EventDecoder.values(known.keyColumns(), rows, 4),
-                Partition.SNAPSHOT,
-                asOf,
-                0);
+        PackedEvent event = known.event(rows, 2, Partition.SNAPSHOT, asOf, 0);
         events.add(event);
         states.add(rows.getString(1));
         weight += event.weight();
@@ -285,15 +254,9 @@ final class EngineFeed implements Feed {
         state.lineage());
   }
 
-  private String hint(String other) {
-    return "/*+ CDC_INCLUDE(" + (include.isEmpty() ? Scope.CHANGE : include) + ") " + other + " */";
-  }
-
-  private String payload(Shapes known) {
-    return "\"CDC JSON\", "
-        + EventDecoder.select(known.keyColumns())
-        + " FROM "
-        + stream.cdc().sql();
+  /** Writing "CDC JSON" and parsing it again would cost several times as much as all the rest. */
+  private String payload() {
+    return "SCHEMA_VERSION(), PACKED_EVENT() FROM " + stream.cdc().sql();
   }
 
   private static String limit(Read read) {

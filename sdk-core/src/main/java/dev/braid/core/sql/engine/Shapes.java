@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.Scope;
 import dev.braid.core.event.EventShape;
+import dev.braid.core.event.PackedEvent;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.sql.cdc.EventDecoder;
 import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
-import dev.braid.core.type.ImageDialect;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -67,12 +67,11 @@ record Shapes(SchemaHistory history, Map<Integer, EventShape> byVersion) {
                     TableSchema::version, schema -> new EventShape(schema, scopes))));
   }
 
-  /** Key columns are the same in every version. */
-  List<Column> keyColumns() {
-    return history.latest().keyColumns();
-  }
-
-  EventDecoder decoder(int version) {
-    return new EventDecoder(requireNonNull(byVersion.get(version)), ImageDialect.ENGINE);
+  /** The event whose schema version and packed body a row has, from an index on. */
+  PackedEvent event(ResultSet row, int first, String partition, long timestamp, long lsn)
+      throws SQLException {
+    EventShape shape = requireNonNull(byVersion.get(row.getInt(first)));
+    byte[] body = row.getBytes(first + 1);
+    return new PackedEvent(shape, partition, timestamp, lsn, body, 0, body.length);
   }
 }

@@ -10,7 +10,6 @@ import dev.braid.core.schema.Column;
 import dev.braid.core.schema.SchemaHistory;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.sql.cdc.EventDecoder;
 import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;

@@ -1,13 +1,10 @@
 package dev.braid.core.sql.phoenix;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.braid.core.Operation;
-import dev.braid.core.Origin;
 import dev.braid.core.event.EventShape;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.Column;
-import dev.braid.core.sql.cdc.EventDecoder;
 import dev.braid.core.sql.cdc.StreamName;
 import dev.braid.core.time.Hlc;
 import java.sql.PreparedStatement;
@@ -136,15 +133,12 @@ final class EventScanner {
     try (PreparedStatement statement = sql.prepare(query, parameters);
         ResultSet rows = statement.executeQuery()) {
       while (rows.next()) {
-        Operation operation = decoder.parse(rows.getString(2));
         if (!visitor.test(
             decoder.pack(
-                operation,
-                Origin.WRITE,
+                rows.getString(2),
                 EventDecoder.values(keyColumns, rows, 3),
                 partition,
-                Hlc.startOf(rows.getLong(1)).value(),
-                0))) {
+                Hlc.startOf(rows.getLong(1)).value()))) {
           return false;
         }
       }

@@ -8,7 +8,6 @@ import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Page;
 import dev.braid.core.source.Read;
-import dev.braid.core.sql.cdc.EventDecoder;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package dev.braid.core.sql.cdc;
+package dev.braid.core.sql.phoenix;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.Operation;
@@ -34,7 +34,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
 
-/** Packs the key columns and the "CDC JSON" of a row into an event. Not thread-safe. */
+/** Packs the key columns and the "CDC JSON" of a row of Phoenix into an event. Not thread-safe. */
 public final class EventDecoder {
   /** A row's size is for the database to limit. */
   private static final JsonFactory JSON =
@@ -74,12 +74,12 @@ public final class EventDecoder {
   }
 
   /** The columns for a SELECT list. */
-  public static String select(List<Column> columns) {
+  static String select(List<Column> columns) {
     return columns.stream().map(Column::sql).collect(Collectors.joining(", "));
   }
 
   /** Reads these columns from the current row, where they start at an index. */
-  public static List<@Nullable Object> values(List<Column> columns, ResultSet row, int first)
+  static List<@Nullable Object> values(List<Column> columns, ResultSet row, int first)
       throws SQLException {
     List<@Nullable Object> values = new ArrayList<>(columns.size());
     for (Column column : columns) {
@@ -110,7 +110,7 @@ public final class EventDecoder {
    *
    * @return what happened, as far as the JSON tells if it was asked for with PRE
    */
-  public Operation parse(String json) {
+  private Operation parse(String json) {
     pre.clear();
     post.clear();
     change.clear();
@@ -151,31 +151,25 @@ public final class EventDecoder {
     }
   }
 
-  /**
-   * The event last parsed. With no post image, the row after it is the change over the pre image.
-   */
+  /** An event. With no post image, the row after it is the change over the pre image. */
   public PackedEvent pack(
-      Operation operation,
-      Origin origin,
-      List<@Nullable Object> key,
-      String partition,
-      long timestamp,
-      long lsn) {
+      String json, List<@Nullable Object> key, String partition, long timestamp) {
+    Operation operation = parse(json);
     before.truncate(0);
     if (operation != Operation.INSERT) {
       cells(key, pre, pre, before);
     }
     body.truncate(0);
-    EventBody.begin(operation, origin, change.written, columns.size(), before.size(), body);
+    EventBody.begin(operation, Origin.WRITE, change.written, columns.size(), before.size(), body);
     body.put(before.array(), 0, before.size());
     if (operation == Operation.INSERT || operation == Operation.UPDATE) {
       cells(key, post.given ? post : change, post.given ? post : pre, body);
     }
-    return keep(partition, timestamp, lsn);
+    return keep(partition, timestamp);
   }
 
   /** A row of the table, with a value for each column, as an event of a snapshot. */
-  public PackedEvent packRow(List<@Nullable Object> values, long timestamp) {
+  PackedEvent packRow(List<@Nullable Object> values, long timestamp) {
     BitSet written = new BitSet();
     for (int i = 0; i < columns.size(); i++) {
       written.set(i, values.get(i) != null);
@@ -185,17 +179,17 @@ public final class EventDecoder {
     for (int i = 0; i < columns.size(); i++) {
       Cells.write(columns.get(i).type(), values.get(i), body);
     }
-    return keep(Partition.SNAPSHOT, timestamp, 0);
+    return keep(Partition.SNAPSHOT, timestamp);
   }
 
-  private PackedEvent keep(String partition, long timestamp, long lsn) {
+  private PackedEvent keep(String partition, long timestamp) {
     if (block.remaining() < body.size()) {
       block =
           ByteBuffer.allocate(Math.max(body.size(), Math.min(2 * block.capacity(), LARGEST_BLOCK)));
     }
     int offset = block.position();
     block.put(body.array(), 0, body.size());
-    return new PackedEvent(shape, partition, timestamp, lsn, block.array(), offset, body.size());
+    return new PackedEvent(shape, partition, timestamp, 0, block.array(), offset, body.size());
   }
 
   private void cells(List<@Nullable Object> key, Image top, Image bottom, ByteSink out) {
