@@ -16,8 +16,10 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.Worker;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
@@ -27,6 +29,7 @@ public final class Latency {
   public static final int PARTITIONS = 1_000;
 
   private static final int COMMITS = Report.scaled(1_500);
+  private static final int WARM_UP_COMMITS = Report.scaled(20_000);
   private static final long PACE = TimeUnit.MILLISECONDS.toNanos(2);
 
   /** Hands on the row of each commit from now on, until its result is closed. */
@@ -47,11 +50,11 @@ public final class Latency {
           "ms",
           ImmutableMap.of(
               "commit alone, p99", () -> commitAlone(orders),
-              "commit to `events()`, p99", () -> p99(orders, events(stream)),
-              "commit to `transactions()`, p99", () -> p99(orders, transactions(stream)),
-              "commit to `process()`, p99", () -> p99(orders, process(stream)),
+              "commit to `events()`, p99", p99(orders, events(stream)),
+              "commit to `transactions()`, p99", p99(orders, transactions(stream)),
+              "commit to `process()`, p99", p99(orders, process(stream)),
               "commit to `events()` over HTTP, p99",
-                  () -> p99(remote, events(overHttp.stream(remote.stream)))));
+                  p99(remote, events(overHttp.stream(remote.stream)))));
     }
   }
 
@@ -76,12 +79,23 @@ public final class Latency {
     return event -> rows.accept(requireNonNull(event.after(Order.class)));
   }
 
+  /** The first round, which only warms up, has many more commits and does not pace them. */
+  public static Callable<Double> p99(Orders orders, Follower follower) {
+    AtomicBoolean first = new AtomicBoolean(true);
+    return () ->
+        first.getAndSet(false)
+            ? p99(orders, follower, WARM_UP_COMMITS, 0)
+            : p99(orders, follower, COMMITS, PACE);
+  }
+
   /** A first commit, which is not timed, shows that the consumer has started. */
-  public static double p99(Orders orders, Follower follower) throws Exception {
+  private static double p99(Orders orders, Follower follower, int commits, long pace)
+      throws Exception {
     Histogram nanos = new Histogram(3);
     CountDownLatch started = new CountDownLatch(1);
-    CountDownLatch arrivals = new CountDownLatch(COMMITS);
+    CountDownLatch arrivals = new CountDownLatch(commits);
     Tally read = new Tally(false);
+    Tally written = new Tally(false);
     try (AutoCloseable unused =
         follower.follow(
             order -> {
@@ -96,17 +110,18 @@ public final class Latency {
       orders.writeOne(System.nanoTime());
       checkState(started.await(2, TimeUnit.MINUTES), "The consumer has not started.");
       Report.settle();
-      Tally written = new Tally(false);
-      paced(() -> written.add(null, orders.writeOne(System.nanoTime())));
-      checkState(arrivals.await(30, TimeUnit.SECONDS), "Events are missing.");
-      read.requireSame(written);
+      paced(commits, pace, () -> written.add(null, orders.writeOne(System.nanoTime())));
+      checkState(arrivals.await(1, TimeUnit.MINUTES), "Events are missing.");
     }
+    read.requireSame(written);
     return nanos.getValueAtPercentile(99) / 1e6;
   }
 
   private static double commitAlone(Orders orders) throws Exception {
     Histogram nanos = new Histogram(3);
     paced(
+        COMMITS,
+        PACE,
         () -> {
           long stamp = orders.writeOne(System.nanoTime()).stamp();
           nanos.recordValue(System.nanoTime() - stamp);
@@ -114,10 +129,10 @@ public final class Latency {
     return nanos.getValueAtPercentile(99) / 1e6;
   }
 
-  private static void paced(Report.Timed commit) throws Exception {
+  private static void paced(int commits, long pace, Report.Timed commit) throws Exception {
     long start = System.nanoTime();
-    for (int i = 1; i <= COMMITS; i++) {
-      parkUntil(start + i * PACE);
+    for (int i = 1; i <= commits; i++) {
+      parkUntil(start + i * pace);
       commit.run();
     }
   }

@@ -79,10 +79,10 @@ final class Debezium implements AutoCloseable {
     return new URLClassLoader(entries.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
-  /** A captured table. The driver sends a batch of its upserts as statements of many rows. */
-  Orders orders(String table) throws SQLException {
+  /** A captured table. The driver can rewrite a batch of its upserts as statements of many rows. */
+  Orders orders(String table, boolean rewritten) throws SQLException {
     PGSimpleDataSource source = postgres.dataSource("postgres");
-    source.setReWriteBatchedInserts(true);
+    source.setReWriteBatchedInserts(rewritten);
     return new Orders(
         source.getConnection(),
         table,

@@ -1,6 +1,7 @@
 package dev.braid.benchmarks.peer;
 
 import com.google.common.base.Functions;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.braid.benchmarks.measure.Options;
 import dev.braid.benchmarks.measure.Report;
@@ -16,7 +17,6 @@ import dev.braid.reactor.Braid;
 import dev.braid.reactor.ChangeStream;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,11 +30,12 @@ public final class Peers {
   /** One of Braid's paths, and how it should compare with the peer's. */
   private record Row(String path, Target target, Callable<Double> sample) {}
 
-  /** A table of each contender. */
-  private record Tables(Orders peer, Orders local, Orders remote, Orders uncaptured)
+  /** A table of each contender, each in a database of its own. */
+  private record Tables(
+      Orders peer, Orders local, Orders remote, Orders plainPeer, Orders uncaptured)
       implements AutoCloseable {
     List<Orders> all() {
-      return List.of(peer, local, remote, uncaptured);
+      return List.of(peer, local, remote, plainPeer, uncaptured);
     }
 
     @Override
@@ -46,83 +47,94 @@ public final class Peers {
     }
   }
 
-  private final String url;
-  private final Served served;
-  private final Debezium debezium;
-
-  private Peers(String url, Served served, Debezium debezium) {
-    this.url = url;
-    this.served = served;
-    this.debezium = debezium;
+  private record Contenders(
+      String url,
+      Served served,
+      Debezium debezium,
+      Debezium plain,
+      Braid inProcess,
+      Braid overHttp,
+      Braid throughSql) {
+    Tables tables(String name, int partitions) throws SQLException {
+      return new Tables(
+          debezium.orders(name, true),
+          new Orders(url, name, true, partitions),
+          new Orders(served.jdbcUrl(), name, true, partitions),
+          plain.orders(name, false),
+          new Orders(url + "-uncaptured", name, false, partitions));
+    }
   }
 
+  private Peers() {}
+
+  /** Latency goes first: no compaction or vacuum is left over then, and it warms the rest up. */
   public static void run(String url) throws Exception {
     try (Debezium debezium = new Debezium();
+        Debezium plain = new Debezium();
         Served served = new Served(url);
         Braid inProcess = Braid.connect(url);
         Braid overHttp = Braid.connect(served.url);
         Braid throughSql = Braid.connect(new BraidDataSource(url))) {
-      Peers peers = new Peers(url, served, debezium);
-      try (Tables tables = peers.tables("warm_up", 1)) {
+      Contenders all =
+          new Contenders(url, served, debezium, plain, inProcess, overHttp, throughSql);
+      List<List<String>> latency;
+      try (Tables tables = all.tables("live", Latency.PARTITIONS)) {
+        latency = latency(all, tables);
+      }
+      try (Tables tables = all.tables("warm_up", 1)) {
         for (Orders orders : tables.all()) {
           orders.write(EVENTS / 10);
         }
       }
-      try (Tables tables = peers.tables("orders", 1)) {
+      try (Tables tables = all.tables("orders", 1)) {
         String slot = debezium.slot();
-        writes(tables);
-        peers.catchUp(tables, slot, inProcess, overHttp, throughSql);
-      }
-      try (Tables tables = peers.tables("live", Latency.PARTITIONS)) {
-        peers.latency(tables, inProcess, overHttp);
+        List<List<String>> writes = writes(tables);
+        Iterables.concat(catchUp(all, tables, slot), writes, latency).forEach(Report::line);
       }
     }
-  }
-
-  /** The table with no capture has a database of its own, as the others do. */
-  private Tables tables(String name, int partitions) throws SQLException {
-    return new Tables(
-        debezium.orders(name),
-        new Orders(url, name, true, partitions),
-        new Orders(served.jdbcUrl(), name, true, partitions),
-        new Orders(url + "-uncaptured", name, false, partitions));
   }
 
   /** Each round writes a part of the stream that is read afterwards. */
-  private static void writes(Tables tables) throws Exception {
+  private static List<List<String>> writes(Tables tables) throws Exception {
     int rounds = Options.rounds(Report.ROUNDS);
     int rows = EVENTS / rounds;
-    Map<Orders, Samples> rates =
-        Report.sample(
-            Maps.toMap(
-                tables.all(), orders -> () -> rows / Report.seconds(() -> orders.write(rows))),
-            rounds);
+    Function<Orders, Samples> rate =
+        Functions.forMap(
+            Report.sample(
+                Maps.toMap(
+                    tables.all(), orders -> () -> rows / Report.seconds(() -> orders.write(rows))),
+                rounds));
     for (Orders orders : tables.all()) {
       orders.requireStored();
     }
-    Function<Orders, Samples> rate = Functions.forMap(rates);
     Samples peer = rate.apply(tables.peer);
     Samples local = rate.apply(tables.local);
-    Target.atLeast(3).compare("durable JDBC writes with capture on", "rows/s", local, peer);
-    Target.atLeast(0.7)
-        .compare(
-            "the same, beside Braid with capture off",
+    return List.of(
+        Target.atLeast(3).compare("durable JDBC writes with capture on", "rows/s", local, peer),
+        Target.NONE.compare(
+            "the same, beside PostgreSQL with no batch rewriting",
             "rows/s",
             local,
-            rate.apply(tables.uncaptured));
-    Target.NONE.compare("durable JDBC writes over HTTP", "rows/s", rate.apply(tables.remote), peer);
+            rate.apply(tables.plainPeer)),
+        Target.atLeast(0.7)
+            .compare(
+                "the same, beside Braid with capture off",
+                "rows/s",
+                local,
+                rate.apply(tables.uncaptured)),
+        Target.NONE.compare(
+            "durable JDBC writes over HTTP", "rows/s", rate.apply(tables.remote), peer));
   }
 
-  private void catchUp(
-      Tables tables, String slot, Braid inProcess, Braid overHttp, Braid throughSql)
+  private static List<List<String>> catchUp(Contenders all, Tables tables, String slot)
       throws Exception {
     Orders local = tables.local;
-    ChangeStream stream = inProcess.stream(local.stream).untilNow();
-    ChangeStream remote = overHttp.stream(tables.remote.stream).untilNow();
-    ChangeStream polled = throughSql.stream(local.stream).untilNow();
-    compare(
+    ChangeStream stream = all.inProcess.stream(local.stream).untilNow();
+    ChangeStream remote = all.overHttp.stream(tables.remote.stream).untilNow();
+    ChangeStream polled = all.throughSql.stream(local.stream).untilNow();
+    return compare(
         "events/s",
-        CatchUp.checked(tables.peer, tally -> debezium.catchUp(tables.peer, slot, tally)),
+        CatchUp.checked(tables.peer, tally -> all.debezium.catchUp(tables.peer, slot, tally)),
         new Row(
             "`events()` in process",
             Target.atLeast(30),
@@ -145,29 +157,31 @@ public final class Peers {
             CatchUp.rate(local, tally -> CatchUp.events(polled, tally))));
   }
 
-  private void latency(Tables tables, Braid inProcess, Braid overHttp) throws Exception {
-    compare(
+  private static List<List<String>> latency(Contenders all, Tables tables) throws Exception {
+    return compare(
         "ms",
-        () -> Latency.p99(tables.peer, debezium.follower(tables.peer)),
+        Latency.p99(tables.peer, all.debezium.follower(tables.peer)),
         new Row(
             "commit to consumer in process, p99",
             Target.atMost(0.25),
-            () -> Latency.p99(tables.local, Latency.events(inProcess.stream(tables.local.stream)))),
+            Latency.p99(tables.local, Latency.events(all.inProcess.stream(tables.local.stream)))),
         new Row(
             "commit to consumer over HTTP, p99",
             Target.atMost(0.5),
-            () ->
-                Latency.p99(tables.remote, Latency.events(overHttp.stream(tables.remote.stream)))));
+            Latency.p99(tables.remote, Latency.events(all.overHttp.stream(tables.remote.stream)))));
   }
 
-  private static void compare(String unit, Callable<Double> peer, Row... rows) throws Exception {
+  private static List<List<String>> compare(String unit, Callable<Double> peer, Row... rows)
+      throws Exception {
     List<Callable<Double>> paths =
         Stream.concat(Stream.of(peer), Stream.of(rows).map(Row::sample)).toList();
     Function<Callable<Double>, Samples> samples =
         Functions.forMap(Report.inTurn(Maps.toMap(paths, path -> path)));
-    for (Row row : rows) {
-      row.target.compare(row.path, unit, samples.apply(row.sample), samples.apply(peer));
-    }
+    return Stream.of(rows)
+        .map(
+            row ->
+                row.target.compare(row.path, unit, samples.apply(row.sample), samples.apply(peer)))
+        .toList();
   }
 
   public static void firstEvent(String url) throws Exception {

@@ -21,12 +21,11 @@ record Target(String text, Optional<DoublePredicate> test) {
     return new Target("at most " + plain(ratio) + "x", Optional.of(value -> value <= ratio));
   }
 
-  /** Prints a row that holds the ratio of the medians to this target. */
-  void compare(String path, String unit, Samples braid, Samples peer) {
+  /** A row that holds the ratio of the medians to this target. */
+  List<String> compare(String path, String unit, Samples braid, Samples peer) {
     double ratio = braid.median() / peer.median();
     String met = test.map(target -> verdict(target.test(ratio))).orElse("");
-    Report.line(
-        List.of(path, braid.text(unit), peer.text(unit), Samples.format(ratio) + "x", text, met));
+    return List.of(path, braid.text(unit), peer.text(unit), Samples.format(ratio) + "x", text, met);
   }
 
   /** Prints a row that has no peer. */
