@@ -96,10 +96,8 @@ final class FeedMessages implements Messages {
     }
   }
 
-  @Override
-  public void end() throws InterruptedException {
-    mark(reached);
-  }
+  /** Lets consumers release all that has been sent. */
+@Override public void end() throws InterruptedException { if (unmarkedBytes > 0) { mark(reached); } }
 
   @Override
   public boolean endsAt(Position position) {

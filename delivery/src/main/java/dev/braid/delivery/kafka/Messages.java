@@ -18,7 +18,7 @@ public interface Messages {
   /** Is called when all of a batch's changes have been written. */
   default void after(ChangeBatch batch) throws InterruptedException {}
 
-  /** Is called when no batch will ever follow. */
+  /** Is called when the shift has had its last batch. */
   default void end() throws InterruptedException {}
 
   /** Whether nothing after a position is wanted. */

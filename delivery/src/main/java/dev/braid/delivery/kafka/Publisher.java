@@ -142,10 +142,7 @@ public final class Publisher implements Sink {
           commit();
         }
       }
-      if (!shift.isOver()) {
-        out.end();
-        commit();
-      }
+      out.end(); if (outlet.bytes() > 0 || out.endsAt(sent)) { commit(); }
     }
 
     /** A change that cannot be delivered halts the stream just before itself. */

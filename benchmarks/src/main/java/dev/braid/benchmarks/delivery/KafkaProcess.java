@@ -1,0 +1,54 @@
+package dev.braid.benchmarks.delivery;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.braid.benchmarks.measure.Jvm;
+import java.util.List;
+import java.nio.file.Path;
+import static com.google.common.base.Preconditions.checkState;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import kafka.tools.StorageTool;
+import org.apache.kafka.common.Uuid;
+
+/** A Kafka broker on loopback, in a JVM of its own. */
+final class KafkaProcess implements AutoCloseable {
+  private static final String CONFIG = """
+      process.roles=broker,controller
+      node.id=1
+      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+      controller.listener.names=CONTROLLER
+      controller.quorum.voters=1@%2$s
+      log.dirs=%3$s
+      log.segment.delete.delay.ms=0
+      log.initial.task.delay.ms=0
+      transaction.state.log.num.partitions=1
+      transaction.state.log.replication.factor=1
+      transaction.state.log.min.isr=1
+      """;
+
+  final String address = freeAddress();
+  private final Path directory = Files.createTempDirectory("braid-kafka");
+  private final Process process;
+
+  KafkaProcess() throws IOException, InterruptedException {
+    String config = Files.writeString(directory.resolve("server.properties"), CONFIG.formatted(address, freeAddress(), directory.resolve("log"))).toString();
+    Process format = Jvm.of(List.of(), StorageTool.class, "format", "-c", config, "-t", Uuid.randomUuid().toString()).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    checkState(format.waitFor() == 0, "Kafka's storage could not be formatted.");
+    process = Jvm.of(List.of("-Xmx1g"), kafka.Kafka.class, config).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+  }
+
+  private static String freeAddress() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      return "127.0.0.1:" + free.getLocalPort();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.destroyForcibly().onExit().join();
+    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}

@@ -1,0 +1,5 @@
+/** The outputs of the delivery module. */
+@NullMarked
+package dev.braid.benchmarks.delivery;
+
+import org.jspecify.annotations.NullMarked;
