@@ -68,7 +68,7 @@ public final class Benchmarks implements Callable<Integer> {
           .put("http-catch-up", new Benchmark("1g", OverHttp::catchUp))
           .put("http-writes", new Benchmark("1g", OverHttp::writes))
           .put("sse-clients", new Benchmark("1g", OverHttp::liveClients))
-          .put("kafka", new Benchmark("2g", ToKafka::run))
+          .put("kafka", new Benchmark("3g", ToKafka::run))
 .put("latency", new Benchmark("1g", Latency::run))
           .put("handover", new Benchmark("1g", Handover::run))
           .put("long-stream", new Benchmark("256m", SmallHeap::longStream))

@@ -1,5 +1,10 @@
 package dev.braid.core.event;
 
+import java.util.EnumSet;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.Objects;
+import dev.braid.core.Operation;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteCursor;
@@ -36,12 +41,15 @@ public final class EventJson {
   private static final SerializableString BEFORE = new SerializedString("before");
   private static final SerializableString AFTER = new SerializedString("after");
 
-  private final JsonGenerator out;
+  private static final SerializableString NOTHING = new SerializedString("");
+private static final Map<Operation, SerializableString> OPERATIONS = Maps.immutableEnumMap(Maps.toMap(EnumSet.allOf(Operation.class), op -> new SerializedString(op.name())));
+
+private final JsonGenerator out;
   private @Nullable TableSchema schema;
   private SerializableString[] labels = {};
   private long version = -1;
-  private String timestamp = "";
-  private String eventTime = "";
+  private SerializableString table = NOTHING;
+private SerializableString timestamp = NOTHING; private SerializableString eventTime = NOTHING; private SerializableString partition = NOTHING;
 
   public EventJson(JsonGenerator out) {
     this.out = out;
@@ -53,11 +61,11 @@ public final class EventJson {
     out.writeStartObject();
     out.writeName(LSN).writeNumber(event.lsn());
     out.writeName(ID).writeString(event.id());
-    out.writeName(TABLE).writeString(event.table());
-    out.writeName(OP).writeString(event.operation().name());
+    out.writeName(TABLE).writeString(table);
+    out.writeName(OP).writeString(OPERATIONS.get(event.operation()));
     out.writeName(TIMESTAMP).writeString(timestamp);
     out.writeName(EVENT_TIME).writeString(eventTime);
-    out.writeName(PARTITION).writeString(event.partitionId());
+    out.writeName(PARTITION).writeString(partition);
     PackedEvent packed = (PackedEvent) event;
     out.writeName(KEY);
     writeKey(packed);
@@ -97,8 +105,8 @@ public final class EventJson {
   }
 
   private void rememberSchema(ChangeEvent event) {
-    if (!event.schema().equals(schema)) {
-      schema = event.schema();
+    if (!Objects.equals(event.schema(), schema)) {
+      schema = event.schema(); table = new SerializedString(event.table());
       labels =
           schema.columns().stream()
               .map(column -> new SerializedString(column.label()))
@@ -110,9 +118,8 @@ public final class EventJson {
     rememberSchema(event);
     if (event.version() != version) {
       version = event.version();
-      timestamp = event.timestamp().toString();
-      eventTime = Instants.format(event.timestamp().toInstant());
-    }
+      timestamp = new SerializedString(event.timestamp().toString()); eventTime = new SerializedString(Instants.format(event.timestamp().toInstant())); }
+if (!partition.getValue().equals(event.partitionId())) { partition = new SerializedString(event.partitionId()); }
   }
 
   /** Writes the row that some of an event's cells hold, or null, whatever the scopes. */
@@ -145,8 +152,7 @@ public final class EventJson {
       if (cells.array()[cells.position()] == Cells.ABSENT) {
         Cells.skip(cells);
       } else {
-        DataType type = shape.types[cell];
-        type.writeJson(Cells.read(type, cells), out.writeName(labels[cell]));
+        Cells.writeJson(shape.types[cell], cells, out.writeName(labels[cell]));
       }
     }
     out.writeEndObject();

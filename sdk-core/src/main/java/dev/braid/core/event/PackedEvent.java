@@ -253,9 +253,8 @@ public final class PackedEvent implements ChangeEvent {
     for (int cell : shape.keyCells) {
       row.put(bytes, cells[cell], cells[cell + 1] - cells[cell]);
     }
-    return HexFormat.of().toHexDigits(timestamp)
-        + "-"
-        + Hashing.murmur3_128().hashBytes(row.array(), 0, row.size());
+    byte[] hash = Hashing.murmur3_128().hashBytes(row.array(), 0, row.size()).asBytes();
+return HexFormat.of().toHexDigits(timestamp) + "-" + HexFormat.of().toHexDigits(ByteCursor.signed(hash, 0, Long.BYTES)) + HexFormat.of().toHexDigits(ByteCursor.signed(hash, Long.BYTES, Long.BYTES));
   }
 
   @Override
