@@ -62,6 +62,13 @@
     </dependency>
     <dependency>
       <groupId>dev.braid</groupId>
+      <artifactId>braid-sdk-reactor</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.braid</groupId>
       <artifactId>braid-test</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
