@@ -1,12 +1,12 @@
 package dev.braid.benchmarks;
 
-import dev.braid.benchmarks.delivery.ToKafka;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.braid.benchmarks.delivery.ToKafka;
 import dev.braid.benchmarks.measure.Jvm;
 import dev.braid.benchmarks.measure.Options;
 import dev.braid.benchmarks.measure.Report;
@@ -69,7 +69,7 @@ public final class Benchmarks implements Callable<Integer> {
           .put("http-writes", new Benchmark("1g", OverHttp::writes))
           .put("sse-clients", new Benchmark("1g", OverHttp::liveClients))
           .put("kafka", new Benchmark("3g", ToKafka::run))
-.put("latency", new Benchmark("1g", Latency::run))
+          .put("latency", new Benchmark("1g", Latency::run))
           .put("handover", new Benchmark("1g", Handover::run))
           .put("long-stream", new Benchmark("256m", SmallHeap::longStream))
           .put(

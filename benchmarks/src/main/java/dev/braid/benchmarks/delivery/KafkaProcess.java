@@ -1,21 +1,23 @@
 package dev.braid.benchmarks.delivery;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.braid.benchmarks.measure.Jvm;
-import java.util.List;
-import java.nio.file.Path;
 import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.braid.benchmarks.measure.Jvm;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import kafka.tools.StorageTool;
 import org.apache.kafka.common.Uuid;
 
 /** A Kafka broker on loopback, in a JVM of its own. */
 final class KafkaProcess implements AutoCloseable {
-  private static final String CONFIG = """
+  private static final String CONFIG =
+      """
       process.roles=broker,controller
       node.id=1
       listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
@@ -34,10 +36,27 @@ final class KafkaProcess implements AutoCloseable {
   private final Process process;
 
   KafkaProcess() throws IOException, InterruptedException {
-    String config = Files.writeString(directory.resolve("server.properties"), CONFIG.formatted(address, freeAddress(), directory.resolve("log"))).toString();
-    Process format = Jvm.of(List.of(), StorageTool.class, "format", "-c", config, "-t", Uuid.randomUuid().toString()).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    String config =
+        Files.writeString(
+                directory.resolve("server.properties"),
+                CONFIG.formatted(address, freeAddress(), directory.resolve("log")))
+            .toString();
+    Process format =
+        Jvm.of(
+                List.of(),
+                StorageTool.class,
+                "format",
+                "-c",
+                config,
+                "-t",
+                Uuid.randomUuid().toString())
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
     checkState(format.waitFor() == 0, "Kafka's storage could not be formatted.");
-    process = Jvm.of(List.of("-Xmx1g"), kafka.Kafka.class, config).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    process =
+        Jvm.of(List.of("-Xmx1g"), kafka.Kafka.class, config)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
   }
 
   private static String freeAddress() throws IOException {

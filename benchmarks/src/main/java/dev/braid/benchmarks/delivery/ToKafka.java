@@ -1,35 +1,33 @@
 package dev.braid.benchmarks.delivery;
 
-import tools.jackson.databind.json.JsonMapper;
-import org.jspecify.annotations.Nullable;
-import dev.braid.benchmarks.workload.Order;
-import java.util.ArrayList;
-import dev.braid.reactor.Braid;
-import java.util.zip.CRC32C;
-import java.util.concurrent.Callable;
-import dev.braid.reactor.ChangeStream;
-import java.util.function.Consumer;
-import java.time.Duration;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
-import java.util.stream.IntStream;
+import com.google.common.collect.Maps;
+import dev.braid.benchmarks.measure.Report;
+import dev.braid.benchmarks.measure.Samples;
+import dev.braid.benchmarks.workload.Order;
+import dev.braid.benchmarks.workload.Orders;
+import dev.braid.benchmarks.workload.Tally;
+import dev.braid.delivery.Delivery;
+import dev.braid.delivery.kafka.Kafka;
+import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.braid.benchmarks.workload.Orders;
-import dev.braid.benchmarks.measure.Report;
-import dev.braid.benchmarks.measure.Samples;
 import java.util.SortedMap;
-import java.util.stream.Stream;
-import dev.braid.benchmarks.workload.Tally;
 import java.util.TreeMap;
 import java.util.UUID;
-import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
-import dev.braid.delivery.Delivery;
-import tools.jackson.databind.MapperFeature;
-import dev.braid.delivery.kafka.Kafka;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -40,9 +38,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A delivery from its start until it has finished, beside a transactional producer that has the same records ready in memory. Both have the same buffers and transactions of the same size, and each round's topic is read back.
+ * A delivery from its start until it has finished, beside a transactional producer that has the
+ * same records ready in memory. Both have the same buffers and transactions of the same size, and
+ * each round's topic is read back.
  */
 public final class ToKafka {
   private static final int EVENTS = Report.scaled(1_000_000);
@@ -51,9 +54,10 @@ public final class ToKafka {
   private static final String BRAID = "a delivery to Kafka, exactly once";
   private static final String BARE = "a bare transactional producer, with the same records";
 
-  private static final JsonMapper JSON = JsonMapper.builder().enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES).build();
+  private static final JsonMapper JSON =
+      JsonMapper.builder().enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES).build();
 
-private record Event(long lsn, @Nullable Order before, Order after) {}
+  private record Event(long lsn, @Nullable Order before, Order after) {}
 
   private final String address;
   private final Admin admin;
@@ -75,11 +79,19 @@ private record Event(long lsn, @Nullable Order before, Order after) {}
       try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address))) {
         ToKafka benchmark = new ToKafka(broker.address, admin, orders);
         ChangeStream stream = braid.stream(orders.stream).untilNow();
-        Map<String, Samples> rates = Report.inTurn(ImmutableMap.<String, Callable<Double>>of(
-            BRAID, () -> benchmark.rate(topic -> benchmark.deliver(stream, topic)),
-            BARE, () -> benchmark.rate(benchmark::produce)));
+        Map<String, Samples> rates =
+            Report.inTurn(
+                ImmutableMap.<String, Callable<Double>>of(
+                    BRAID, () -> benchmark.rate(topic -> benchmark.deliver(stream, topic)),
+                    BARE, () -> benchmark.rate(benchmark::produce)));
         rates.forEach((path, samples) -> Report.row(path, "events/s", samples.values()));
-Report.row("the delivery's median as a share of that", "%", List.of(100 * requireNonNull(rates.get(BRAID)).median() / requireNonNull(rates.get(BARE)).median()));
+        Report.row(
+            "the delivery's median as a share of that",
+            "%",
+            List.of(
+                100
+                    * requireNonNull(rates.get(BRAID)).median()
+                    / requireNonNull(rates.get(BARE)).median()));
       }
     }
   }
@@ -100,31 +112,64 @@ Report.row("the delivery's median as a share of that", "%", List.of(100 * requir
   }
 
   private void produce(String topic) {
-    Map<String, Object> config = Map.of("bootstrap.servers", address, "transactional.id", topic, "batch.size", 256 << 10, "buffer.memory", 96 << 20, "max.request.size", 96 << 20, "enable.metrics.push", false);
-    try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+    Map<String, Object> config =
+        Map.of(
+            "bootstrap.servers",
+            address,
+            "transactional.id",
+            topic,
+            "batch.size",
+            256 << 10,
+            "buffer.memory",
+            96 << 20,
+            "max.request.size",
+            96 << 20,
+            "enable.metrics.push",
+            false);
+    try (KafkaProducer<byte[], byte[]> producer =
+        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
       producer.initTransactions();
       for (Iterator<Map.Entry<byte[], byte[]>> rest = records.iterator(); rest.hasNext(); ) {
         producer.beginTransaction();
         for (long bytes = 0; bytes < TRANSACTION_BYTES && rest.hasNext(); ) {
           Map.Entry<byte[], byte[]> record = rest.next();
           bytes += record.getKey().length + record.getValue().length;
-          var unused = producer.send(new ProducerRecord<>(topic, record.getKey(), record.getValue()));
+          var unused =
+              producer.send(new ProducerRecord<>(topic, record.getKey(), record.getValue()));
         }
         producer.commitTransaction();
       }
     }
   }
 
-  /** The first topic is held to what was written, and gives the bare producer its records. Each later one must have the same bytes in the same order. */
+  /**
+   * The first topic is held to what was written, and gives the bare producer its records. Each
+   * later one must have the same bytes in the same order.
+   */
   private void check(String topic) throws ExecutionException, InterruptedException {
     boolean first = records.isEmpty();
-    List<TopicPartition> partitions = IntStream.range(0, PARTITIONS).mapToObj(number -> new TopicPartition(topic, number)).toList();
-    var ends = admin.listOffsets(Maps.toMap(partitions, partition -> OffsetSpec.latest())).all().get();
+    List<TopicPartition> partitions =
+        IntStream.range(0, PARTITIONS)
+            .mapToObj(number -> new TopicPartition(topic, number))
+            .toList();
+    var ends =
+        admin.listOffsets(Maps.toMap(partitions, partition -> OffsetSpec.latest())).all().get();
     List<CRC32C> sums = Stream.generate(CRC32C::new).limit(PARTITIONS).toList();
-    try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(Map.of("bootstrap.servers", address, "isolation.level", "read_committed", "fetch.max.wait.ms", 10), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+    try (KafkaConsumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(
+            Map.of(
+                "bootstrap.servers",
+                address,
+                "isolation.level",
+                "read_committed",
+                "fetch.max.wait.ms",
+                10),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer())) {
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
-      while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue().offset())) {
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue().offset())) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(10))) {
           sums.get(record.partition()).update(record.key());
           sums.get(record.partition()).update(record.value());
@@ -139,7 +184,8 @@ Report.row("the delivery's median as a share of that", "%", List.of(100 * requir
       checksums = found;
       requireWritten();
     }
-    checkState(found.equals(checksums), "The topic's records differ from those of the first round.");
+    checkState(
+        found.equals(checksums), "The topic's records differ from those of the first round.");
   }
 
   /** The bare producer gets them in the order of their commits, as the delivery does. */
@@ -153,6 +199,9 @@ Report.row("the delivery's median as a share of that", "%", List.of(100 * requir
     }
     tally.requireSame(orders.written);
     records.clear();
-    byLsn.values().forEach(record -> records.add(Map.entry(record.getKey().clone(), record.getValue().clone())));
+    byLsn
+        .values()
+        .forEach(
+            record -> records.add(Map.entry(record.getKey().clone(), record.getValue().clone())));
   }
 }

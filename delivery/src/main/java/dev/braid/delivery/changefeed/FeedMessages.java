@@ -97,7 +97,12 @@ final class FeedMessages implements Messages {
   }
 
   /** Lets consumers release all that has been sent. */
-@Override public void end() throws InterruptedException { if (unmarkedBytes > 0) { mark(reached); } }
+  @Override
+  public void end() throws InterruptedException {
+    if (unmarkedBytes > 0) {
+      mark(reached);
+    }
+  }
 
   @Override
   public boolean endsAt(Position position) {

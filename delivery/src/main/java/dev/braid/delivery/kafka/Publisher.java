@@ -142,7 +142,10 @@ public final class Publisher implements Sink {
           commit();
         }
       }
-      out.end(); if (outlet.bytes() > 0 || out.endsAt(sent)) { commit(); }
+      out.end();
+      if (outlet.bytes() > 0 || out.endsAt(sent)) {
+        commit();
+      }
     }
 
     /** A change that cannot be delivered halts the stream just before itself. */

@@ -129,6 +129,7 @@ public final class Broker {
           .setConfigProp("num.partitions", "3")
           .setConfigProp("auto.create.topics.enable", "false")
           .setConfigProp("broker.heartbeat.interval.ms", "100")
+          .setConfigProp("broker.session.timeout.ms", "2000")
           .setConfigProp("transaction.state.log.num.partitions", "1")
           .setConfigProp("transaction.state.log.replication.factor", "1")
           .setConfigProp("transaction.state.log.min.isr", "1");

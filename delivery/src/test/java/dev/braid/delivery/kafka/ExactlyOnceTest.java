@@ -20,24 +20,33 @@ import dev.braid.delivery.Options;
 import dev.braid.delivery.Output;
 import dev.braid.delivery.Sink;
 import dev.braid.delivery.Site;
+import dev.braid.delivery.webhook.OtherProcess;
+import dev.braid.delivery.webhook.Statements;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.test.SimulatedPhoenix;
 import dev.braid.test.Withheld;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class ExactlyOnceTest {
@@ -170,6 +179,36 @@ class ExactlyOnceTest {
       }
     }
     assertExactlyOnce(topic, orders);
+  }
+
+  @Test
+  void aDatabaseThatIsKilledWhileItDeliversGoesOnWhenItOpens(@TempDir Path directory)
+      throws Exception {
+    String url = "jdbc:braid:file:" + directory.resolve("data");
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                url,
+                "CREATE TABLE t (id BIGINT PRIMARY KEY, v INTEGER)",
+                "CREATE CHANGE STREAM s ON t WITH (DELIVERY = 'kafka', BROKERS = '"
+                    + Broker.ADDRESS
+                    + "', TOPIC = '"
+                    + topic
+                    + "')",
+                "UPSERT INTO t VALUES "
+                    + IntStream.range(0, 500)
+                        .mapToObj(id -> "(" + id + ", 0)")
+                        .collect(Collectors.joining(", "))));
+    arguments.addAll(Collections.nCopies(40, "UPDATE t SET v = v + 1"));
+    try (OtherProcess killed = new OtherProcess(entry -> true, arguments.toArray(String[]::new))) {
+      waitUntil(() -> !Broker.written(topic).isEmpty());
+    }
+    try (Statements sql = new Statements(url);
+        Braid reopened = Braid.connect(url)) {
+      sql.run("UPDATE t SET v = -1");
+      waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
+      assertExactlyOnce(topic, reopened.stream("s"));
+    }
   }
 
   @Test

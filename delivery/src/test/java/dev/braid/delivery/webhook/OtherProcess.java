@@ -13,11 +13,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs statements in a JVM of its own, prints the last one's rows, and waits to be killed. */
-final class OtherProcess implements AutoCloseable {
-  final String printed;
+public final class OtherProcess implements AutoCloseable {
+  public final String printed;
   private final Process process;
 
-  OtherProcess(Predicate<String> onClassPath, String... urlAndStatements) throws IOException {
+  public OtherProcess(Predicate<String> onClassPath, String... urlAndStatements)
+      throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(

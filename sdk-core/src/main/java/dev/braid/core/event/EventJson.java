@@ -1,20 +1,19 @@
 package dev.braid.core.event;
 
-import java.util.EnumSet;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import java.util.Objects;
-import dev.braid.core.Operation;
 import dev.braid.core.ChangeEvent;
+import dev.braid.core.Operation;
 import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Instants;
-import dev.braid.core.type.DataType;
 import java.io.StringWriter;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -42,14 +41,18 @@ public final class EventJson {
   private static final SerializableString AFTER = new SerializedString("after");
 
   private static final SerializableString NOTHING = new SerializedString("");
-private static final Map<Operation, SerializableString> OPERATIONS = Maps.immutableEnumMap(Maps.toMap(EnumSet.allOf(Operation.class), op -> new SerializedString(op.name())));
+  private static final Map<Operation, SerializableString> OPERATIONS =
+      Maps.immutableEnumMap(
+          Maps.toMap(EnumSet.allOf(Operation.class), op -> new SerializedString(op.name())));
 
-private final JsonGenerator out;
+  private final JsonGenerator out;
   private @Nullable TableSchema schema;
   private SerializableString[] labels = {};
   private long version = -1;
   private SerializableString table = NOTHING;
-private SerializableString timestamp = NOTHING; private SerializableString eventTime = NOTHING; private SerializableString partition = NOTHING;
+  private SerializableString timestamp = NOTHING;
+  private SerializableString eventTime = NOTHING;
+  private SerializableString partition = NOTHING;
 
   public EventJson(JsonGenerator out) {
     this.out = out;
@@ -106,7 +109,8 @@ private SerializableString timestamp = NOTHING; private SerializableString event
 
   private void rememberSchema(ChangeEvent event) {
     if (!Objects.equals(event.schema(), schema)) {
-      schema = event.schema(); table = new SerializedString(event.table());
+      schema = event.schema();
+      table = new SerializedString(event.table());
       labels =
           schema.columns().stream()
               .map(column -> new SerializedString(column.label()))
@@ -118,8 +122,12 @@ private SerializableString timestamp = NOTHING; private SerializableString event
     rememberSchema(event);
     if (event.version() != version) {
       version = event.version();
-      timestamp = new SerializedString(event.timestamp().toString()); eventTime = new SerializedString(Instants.format(event.timestamp().toInstant())); }
-if (!partition.getValue().equals(event.partitionId())) { partition = new SerializedString(event.partitionId()); }
+      timestamp = new SerializedString(event.timestamp().toString());
+      eventTime = new SerializedString(Instants.format(event.timestamp().toInstant()));
+    }
+    if (!partition.getValue().equals(event.partitionId())) {
+      partition = new SerializedString(event.partitionId());
+    }
   }
 
   /** Writes the row that some of an event's cells hold, or null, whatever the scopes. */

@@ -254,7 +254,10 @@ public final class PackedEvent implements ChangeEvent {
       row.put(bytes, cells[cell], cells[cell + 1] - cells[cell]);
     }
     byte[] hash = Hashing.murmur3_128().hashBytes(row.array(), 0, row.size()).asBytes();
-return HexFormat.of().toHexDigits(timestamp) + "-" + HexFormat.of().toHexDigits(ByteCursor.signed(hash, 0, Long.BYTES)) + HexFormat.of().toHexDigits(ByteCursor.signed(hash, Long.BYTES, Long.BYTES));
+    return HexFormat.of().toHexDigits(timestamp)
+        + "-"
+        + HexFormat.of().toHexDigits(ByteCursor.signed(hash, 0, Long.BYTES))
+        + HexFormat.of().toHexDigits(ByteCursor.signed(hash, Long.BYTES, Long.BYTES));
   }
 
   @Override

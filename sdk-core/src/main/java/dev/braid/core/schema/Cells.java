@@ -1,10 +1,10 @@
 package dev.braid.core.schema;
 
-import tools.jackson.core.JsonGenerator;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.type.DataType;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * The layout of a row: one cell for each column of its schema, key columns included, in column
@@ -40,11 +40,17 @@ public final class Cells {
   }
 
   /** Writes the next cell as JSON, which is null if it is absent or NULL. */
-public static void writeJson(DataType type, ByteCursor in, JsonGenerator out) {
-int length = in.count() - LENGTH_BIAS;
-if (length < 0) { out.writeNull(); } else { type.writeJson(in.array(), in.position(), length, out); in.skip(length); } }
+  public static void writeJson(DataType type, ByteCursor in, JsonGenerator out) {
+    int length = in.count() - LENGTH_BIAS;
+    if (length < 0) {
+      out.writeNull();
+    } else {
+      type.writeJson(in.array(), in.position(), length, out);
+      in.skip(length);
+    }
+  }
 
-/** Whether the cell at an offset is absent or NULL. */
+  /** Whether the cell at an offset is absent or NULL. */
   public static boolean isNull(byte[] bytes, int offset) {
     return bytes[offset] == ABSENT || bytes[offset] == NULL;
   }

@@ -134,9 +134,11 @@ public record DataType(SqlType base, int size, int scale, boolean array) {
   }
 
   /** The same for what {@link #write} wrote. */
-public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) { form().writeJson(bytes, offset, length, out); }
+  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+    form().writeJson(bytes, offset, length, out);
+  }
 
-/** Reads what {@link #writeJson} wrote, from a parser that is at its first token. */
+  /** Reads what {@link #writeJson} wrote, from a parser that is at its first token. */
   public @Nullable Object readJson(JsonParser in) {
     if (in.hasToken(JsonToken.VALUE_NULL)) {
       return null;

@@ -39,9 +39,11 @@ interface Form {
   }
 
   /** The same for a stored value, which a form may write without decoding it. */
-default void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) { writeJson(read(bytes, offset, length), out); }
+  default void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+    writeJson(read(bytes, offset, length), out);
+  }
 
-/** Reads the text of a JSON scalar that {@link #writeJson} wrote. */
+  /** Reads the text of a JSON scalar that {@link #writeJson} wrote. */
   default Object parseJson(String text) {
     return parseImage(text, ImageDialect.ENGINE);
   }

@@ -54,9 +54,13 @@ record IntegerForm(int width, boolean signed) implements Form {
     out.writeNumber(((Number) value).longValue());
   }
 
-  @Override public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) { out.writeNumber(ByteCursor.signed(bytes, offset, length)); }
+  @Override
+  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+    out.writeNumber(ByteCursor.signed(bytes, offset, length));
+  }
 
-@Override public Object parseImage(String text, ImageDialect dialect) {
+  @Override
+  public Object parseImage(String text, ImageDialect dialect) {
     return Long.valueOf(text);
   }
 

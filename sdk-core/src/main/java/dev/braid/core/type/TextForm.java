@@ -1,22 +1,23 @@
 package dev.braid.core.type;
 
-import java.nio.ByteOrder;
-import tools.jackson.core.JsonGenerator;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import tools.jackson.core.json.UTF8JsonGenerator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.braid.core.bytes.ByteSink;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.json.UTF8JsonGenerator;
 
 /** VARCHAR, and CHAR, which drops its padding. As in Phoenix, the empty string is NULL. */
 class TextForm implements Form {
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-private static final long EACH = 0x0101010101010101L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long EACH = 0x0101010101010101L;
 
-private final boolean padded;
+  private final boolean padded;
 
   TextForm(boolean padded) {
     this.padded = padded;
@@ -93,22 +94,37 @@ private final boolean padded;
     return Integer.compare(a.length(), b.length());
   }
 
-  @Override public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
-if (out instanceof UTF8JsonGenerator && needsNoEscape(bytes, offset, length)) { out.writeRawUTF8String(bytes, offset, length); } else { writeJson(read(bytes, offset, length), out); } }
+  @Override
+  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+    if (out instanceof UTF8JsonGenerator && needsNoEscape(bytes, offset, length)) {
+      out.writeRawUTF8String(bytes, offset, length);
+    } else {
+      writeJson(read(bytes, offset, length), out);
+    }
+  }
 
-/** Whether all bytes are ASCII from the space up, and none is a quote or a backslash. */
-private static boolean needsNoEscape(byte[] bytes, int offset, int length) {
- int end = offset + length; int at = offset; long found = 0;
- // Eight at a time: a subtraction sets the top bit of a byte that is too small, or has become 0.
- for (; at <= end - Long.BYTES; at += Long.BYTES) {
-   long word = (long) WORDS.get(bytes, at);
-   found |= word | (word - EACH * ' ') | ((word ^ (EACH * '"')) - EACH) | ((word ^ (EACH * '\\')) - EACH);
- }
- for (; at < end; at++) { found |= bytes[at] < ' ' || bytes[at] == '"' || bytes[at] == '\\' ? 0x80 : 0; }
- return (found & (EACH * 0x80)) == 0;
-}
+  /** Whether all bytes are ASCII from the space up, and none is a quote or a backslash. */
+  private static boolean needsNoEscape(byte[] bytes, int offset, int length) {
+    int end = offset + length;
+    int at = offset;
+    long found = 0;
+    // Eight at a time: a subtraction sets the top bit of a byte that is too small, or has become 0.
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at);
+      found |=
+          word
+              | (word - EACH * ' ')
+              | ((word ^ (EACH * '"')) - EACH)
+              | ((word ^ (EACH * '\\')) - EACH);
+    }
+    for (; at < end; at++) {
+      found |= bytes[at] < ' ' || bytes[at] == '"' || bytes[at] == '\\' ? 0x80 : 0;
+    }
+    return (found & (EACH * 0x80)) == 0;
+  }
 
-@Override public Object parseImage(String text, ImageDialect dialect) {
+  @Override
+  public Object parseImage(String text, ImageDialect dialect) {
     return text;
   }
 

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
+import java.io.ByteArrayOutputStream;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -97,6 +98,34 @@ class DataTypeTest {
     try (JsonParser in = JsonMapper.shared().createParser(image.toString())) {
       in.nextToken();
       assertThat(type.parseImage(in.getString(), ImageDialect.ENGINE)).isEqualTo(pair.get2());
+    }
+  }
+
+  @Property(tries = 3_000, seed = "5")
+  void aValueSurvivesItsJson(@ForAll("pairs") Tuple3<DataType, Object, Object> pair) {
+    assertThat(throughJson(pair.get1(), pair.get2())).isEqualTo(pair.get2());
+  }
+
+  @Test
+  void anyCharacterSurvivesJsonAtAnyPlaceInAText() {
+    for (char odd = 0; odd < 300; odd++) {
+      for (int place = 0; place < 19; place++) {
+        String text = "a".repeat(place) + odd + "z".repeat(18 - place);
+        assertThat(throughJson(DataType.parse("VARCHAR"), text)).isEqualTo(text);
+      }
+    }
+  }
+
+  private static Object throughJson(DataType type, Object value) {
+    ByteSink cell = new ByteSink(1);
+    Cells.write(type, value, cell);
+    ByteArrayOutputStream json = new ByteArrayOutputStream();
+    try (JsonGenerator out = JsonMapper.shared().createGenerator(json)) {
+      Cells.writeJson(type, new ByteCursor(cell.toArray(), 0), out);
+    }
+    try (JsonParser in = JsonMapper.shared().createParser(json.toByteArray())) {
+      in.nextToken();
+      return type.readJson(in);
     }
   }
 
