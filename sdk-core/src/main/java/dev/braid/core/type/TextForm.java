@@ -120,7 +120,7 @@ class TextForm implements Form {
     for (; at < end; at++) {
       found |= bytes[at] < ' ' || bytes[at] == '"' || bytes[at] == '\\' ? 0x80 : 0;
     }
-    return (found & (EACH * 0x80)) == 0;
+    return (found & (EACH << 7)) == 0;
   }
 
   @Override
