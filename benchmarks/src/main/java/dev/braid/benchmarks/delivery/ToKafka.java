@@ -121,9 +121,9 @@ public final class ToKafka {
             "batch.size",
             256 << 10,
             "buffer.memory",
-            96 << 20,
+            48 << 20,
             "max.request.size",
-            96 << 20,
+            48 << 20,
             "enable.metrics.push",
             false);
     try (KafkaProducer<byte[], byte[]> producer =

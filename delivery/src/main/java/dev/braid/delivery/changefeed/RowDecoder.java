@@ -8,10 +8,8 @@ import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.wire.Packet;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -30,16 +28,16 @@ final class RowDecoder {
 
   private record Shapes(EventShape plain, EventShape withBefore) {}
 
-  private final Map<Packet, Shapes> shapes = new IdentityHashMap<>();
+  private final Map<Long, Shapes> shapes = new HashMap<>();
   private final Map<String, String> partitions = new HashMap<>();
   private final ByteSink body = new ByteSink(256);
 
   PackedEvent decode(Tag.Change tag, byte[] key, byte[] value) {
     Shapes known =
         shapes.computeIfAbsent(
-            tag.schema(),
-            packet -> {
-              TableSchema schema = packet.schema();
+            tag.schema().fingerprint(),
+            fingerprint -> {
+              TableSchema schema = tag.schema().schema();
               return new Shapes(
                   new EventShape(schema, EnumSet.of(Scope.POST, Scope.CHANGE)),
                   new EventShape(schema, EnumSet.allOf(Scope.class)));

@@ -53,17 +53,17 @@ public final class Brokers {
   }
 
   /**
-   * Its own limit on a record is above any topic's, so that raising the topic's is all that a
-   * halted delivery needs.
+   * Its own limit on a record has room for two images of the largest row, so that raising the
+   * topic's is all that a halted delivery needs.
    */
   Map<String, Object> producer(String transactionalId) {
     Map<String, Object> config =
         config(
             Map.of(
                 "max.request.size",
-                96 << 20,
+                48 << 20,
                 "buffer.memory",
-                96 << 20,
+                48 << 20,
                 "batch.size",
                 256 << 10,
                 "max.block.ms",

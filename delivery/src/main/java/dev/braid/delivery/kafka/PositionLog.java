@@ -37,7 +37,13 @@ final class PositionLog {
         cluster.require(
             new NewTopic(TOPIC, Optional.of(1), Optional.empty())
                 .configs(
-                    Map.of("cleanup.policy", "compact", "segment.bytes", String.valueOf(8 << 20))));
+                    Map.of(
+                        "cleanup.policy",
+                        "compact",
+                        "segment.bytes",
+                        String.valueOf(8 << 20),
+                        "max.message.bytes",
+                        String.valueOf(4 << 20))));
     if (topic.expires()) {
       throw new BraidException(
           "The topic "
