@@ -13,9 +13,12 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.server.api.Server;
 import dev.braid.server.console.Console;
 import dev.braid.server.console.Source;
+import dev.braid.server.http.Access;
 import dev.braid.server.http.Binding;
 import dev.braid.server.http.Limits;
 import dev.braid.server.http.Listener;
+import dev.braid.server.http.Refusal;
+import dev.braid.server.http.Route;
 import dev.braid.server.http.Tokens;
 import dev.braid.test.SimulatedPhoenix;
 import java.sql.Connection;
@@ -233,6 +236,33 @@ class ConsoleTest {
       run("UPSERT INTO orders VALUES (3, 'again')");
       browser.expect("#changes .after .value", "'again'", "'seen'");
       assertThat(text("#changes .break")).contains("did not count");
+    }
+  }
+
+  @Test
+  void aDeliveryThatHaltsSaysWhy() throws SQLException {
+    Route gone =
+        new Route(
+            "POST",
+            "/hook",
+            Access.NONE,
+            exchange -> Mono.error(new Refusal(410, "gone", "Gone.")));
+    try (Listener receiver = new Listener(Binding.loopback(0), Limits.standard(), List.of(gone));
+        Server server = new Server(url, Binding.loopback(0), Limits.standard())) {
+      run(
+          ORDERS[0],
+          "CREATE CHANGE STREAM hook ON orders WITH (URL = '" + receiver.url() + "/hook')",
+          "UPSERT INTO orders VALUES (1, 'new')");
+      browser.get(server.url());
+
+      browser.expect(
+          "#streams .state, #deliveries :is(.name, .state, .about)",
+          "Halted",
+          "HOOK",
+          "Halted",
+          "webhook");
+      assertThat(text("#verdict")).contains("Halted", "410");
+      run("DROP CHANGE STREAM hook");
     }
   }
 

@@ -44,5 +44,18 @@ final class Deliveries {
     if (row.getString("STATE").equals("PAUSED")) {
       listing.paused.add(name);
     }
+    String kind = row.getString("DELIVERY");
+    if (kind != null) {
+      long lag = row.getLong("LAG_MILLIS");
+      listing.deliveries.add(
+          new DeliveryReport(
+              name,
+              kind,
+              row.getString("TARGET"),
+              row.getString("DELIVERY_STATE"),
+              lag,
+              row.getString("LAST_ERROR"),
+              histories.computeIfAbsent(name, unused -> new LagHistory()).add(now, lag)));
+    }
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 record DeliveryReport(
     String stream,
     String kind,
+    String target,
     String state,
     long lag,
     @Nullable String error,

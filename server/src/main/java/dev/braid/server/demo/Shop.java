@@ -21,7 +21,7 @@ public final class Shop {
   private static final int TICKS_PER_ROUND = 3600 * TICKS_PER_SECOND;
   private static final String KEEP = " \"phoenix.max.lookback.age.seconds\" = 600";
 
-  private static final List<String> OPENING =
+  static final List<String> OPENING =
       List.of(
           "CREATE TABLE orders (id BIGINT PRIMARY KEY, customer VARCHAR, status VARCHAR, total DECIMAL(10,2), courier VARCHAR)"
               + KEEP,
@@ -33,8 +33,12 @@ public final class Shop {
           "CREATE CDC orders_cdc ON orders",
           "CREATE CHANGE STREAM warehouse ON stock, carts WITH (RETENTION = '10m')");
 
+  private static final String WEBHOOK =
+      "CREATE CHANGE STREAM shipping ON orders WITH (INCLUDE = 'UPDATE', RETENTION = '10m', URL = '%s')";
+
   private static final List<String> CLOSING =
       List.of(
+          "DROP CHANGE STREAM shipping",
           "DROP CHANGE STREAM warehouse",
           "DROP TABLE orders",
           "DROP TABLE stock",
@@ -54,11 +58,14 @@ public final class Shop {
   /** Runs until it is stopped, and says once when there is something to see. */
   public void run(Runnable opened, Future<?> stop) throws SQLException {
     try (Sql sql = Sql.open(new BraidDataSource(url));
-        Braid braid = Braid.connect(url)) {
+        Braid braid = Braid.connect(url);
+        Courier courier = new Courier()) {
       for (Runnable ready = opened; !stop.isDone(); ready = () -> {}) {
         for (String statement : OPENING) {
           sql.update(statement);
         }
+        var unusedSecret =
+            sql.first(WEBHOOK.formatted(courier.url()), row -> row.getString("SECRET"));
         try (Consumers consumers = new Consumers(braid, clock)) {
           ready.run();
           Trade trade = new Trade(sql, random);

@@ -71,8 +71,8 @@ function fill(context, style, x, y, width, height) {
   }
 }
 
-function outline({ partition, left, right, top, bottom }) {
-  const inset = Math.min(CHANNEL, (bottom - top) / 7);
+function outline({ partition, step, left, right, top, bottom }) {
+  const inset = Math.min(CHANNEL, step / 7);
   const bend = Math.min(BEND, (right - left) / 2);
   const { from, to, parents, children } = partition;
   // An edge meets its neighbour's where a relative spans the key between them.

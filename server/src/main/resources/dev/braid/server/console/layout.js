@@ -22,7 +22,7 @@ export class Layout {
     this.span = Math.min(span, Math.max(LEAST_SPAN, now - lineage.start));
     this.lanes = lineage.lanes.map((lane) => visiblePart(lane, now - this.span)).filter(({ partitions }) => partitions.length > 0);
     this.#stack();
-    this.bands = this.lanes.flatMap(({ partitions, y }) => partitions.map((partition) => this.#band(partition, y)));
+    this.bands = this.lanes.flatMap((lane) => lane.partitions.map((partition) => this.#band(partition, lane)));
   }
 
   x(time) {
@@ -41,6 +41,7 @@ export class Layout {
     let top = this.top;
     for (const lane of this.lanes) {
       const step = (unit * weigh(lane)) / (lane.cuts.length - 1);
+      lane.step = step;
       lane.titled = titled;
       lane.top = top + title;
       lane.y = new Map(lane.cuts.map((cut, rank) => [cut, lane.top + rank * step]));
@@ -48,9 +49,9 @@ export class Layout {
     }
   }
 
-  #band(partition, y) {
+  #band(partition, { y, step }) {
     const left = Math.min(this.x(partition.start), this.right - 1);
-    return { partition, left, right: this.x(partition.until), top: y.get(partition.from), bottom: y.get(partition.to) };
+    return { partition, step, left, right: this.x(partition.until), top: y.get(partition.from), bottom: y.get(partition.to) };
   }
 }
 

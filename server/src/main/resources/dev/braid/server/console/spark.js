@@ -1,6 +1,7 @@
-// A small chart of lag over the last two minutes.
+// A small chart of lag since it was first read, for two minutes at most.
 
 const SPAN = 120_000;
+const LEAST_SPAN = 30_000;
 
 /** The height stands for at least this much lag, so that a healthy line lies flat. */
 const LEAST_SCALE = 20_000;
@@ -26,10 +27,11 @@ export function createSpark() {
 export function drawSpark(chart, history, now) {
   const samples = history.filter(({ at }) => now - at <= SPAN);
   const scale = Math.max(LEAST_SCALE, ...samples.map(({ lag }) => lag));
+  const span = Math.max(LEAST_SPAN, ...samples.map(({ at }) => now - at));
   const runs = [];
   samples.forEach(({ at, lag }, i) => {
     if (i === 0 || at - samples[i - 1].at > LONGEST_STEP) runs.push([]);
-    runs.at(-1).push([100 - (100 * (now - at)) / SPAN, 100 - (100 * lag) / scale]);
+    runs.at(-1).push([100 - (100 * (now - at)) / span, 100 - (100 * lag) / scale]);
   });
   const curve = (run) => `M${run[0]}L${run.join(" ")}`;
   const [area, line] = chart.children;

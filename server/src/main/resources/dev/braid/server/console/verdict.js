@@ -1,10 +1,13 @@
 // The picture's heading, and the one sentence that it comes to.
 
 import { byId, setText } from "./dom.js";
-import { STATES, count, duration, shortId } from "./words.js";
+import { STATES, count, deliveryState, duration, failingDelivery, shortId } from "./words.js";
+
+/** The group under which the engine runs a stream's delivery. */
+const DELIVERY_GROUP = "delivery";
 
 export function showVerdict(stream, view, progress) {
-  const [{ word, tone }, text] = judge(stream, view.groups.find(({ name }) => name === view.group), progress);
+  const [{ word, tone }, text] = judge(stream, view, progress);
   setText(byId("title"), stream.name);
   setText(byId("facts"), count(stream.partitions, "open partition") + (view.group === null ? "" : `, as read by ${view.group}`));
   byId("verdict").dataset.tone = tone;
@@ -12,9 +15,12 @@ export function showVerdict(stream, view, progress) {
   setText(byId("verdict-text"), text);
 }
 
-function judge(stream, group, progress) {
+function judge(stream, view, progress) {
+  const group = view.groups.find(({ name }) => name === view.group);
+  const failing = view.group === DELIVERY_GROUP && failingDelivery(stream, view);
   if (stream.problem) return [{ word: "Unreadable", tone: "bad" }, stream.problem];
   if (stream.paused) return [{ word: "Paused", tone: "plain" }, "Changes are captured, and readers wait until the stream is resumed."];
+  if (failing) return [deliveryState(failing), failing.error ?? ""];
   if (!group) return [{ word: "No groups", tone: "plain" }, "Once a group reads this stream, the bands show how far it has come."];
   return [STATES[group.health], describe(group, progress)];
 }

@@ -33,3 +33,14 @@ export const STATES = {
   OPEN: { word: "Open", tone: "good" },
   CLOSED: { word: "Closed", tone: "plain" },
 };
+
+const DELIVERY_TONES = { RUNNING: "good", RETRYING: "warn", CIRCUIT_OPEN: "bad", HALTED: "bad" };
+
+export const deliveryState = ({ state }) => ({
+  word: state[0] + state.slice(1).toLowerCase().replace("_", " "),
+  tone: DELIVERY_TONES[state] ?? "plain",
+});
+
+/** The delivery of a stream, if it has one and that is failing. */
+export const failingDelivery = (stream, { deliveries }) =>
+  deliveries.find((delivery) => delivery.stream === stream.name && ["warn", "bad"].includes(DELIVERY_TONES[delivery.state]));

@@ -64,6 +64,9 @@ class JarIT {
     assertThat(http.get("/v1/console/view").json().get("groups").findValuesAsString("name"))
         .containsExactly("analytics", "billing", "search-index");
 
+    assertThat(http.get("/v1/console/view").json().at("/deliveries/0/state").asString())
+        .isEqualTo("RUNNING");
+
     shop.process().toHandle().destroy();
     assertThat(Run.finish(shop.process()).err()).isEmpty();
     assertThat(folder).isDirectoryNotContaining("glob:**/braid-demo*");
