@@ -20,10 +20,21 @@ class ManualTest {
   private static final Pattern LINK = Pattern.compile("]\\(([^)#:]+)[)#]");
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/sdk.md", "docs/groups.md", "docs/phoenix.md"})
+  @ValueSource(
+      strings = {
+        "README.md",
+        "docs/getting-started.md",
+        "docs/sdk.md",
+        "docs/groups.md",
+        "docs/phoenix.md"
+      })
   @Timeout(120)
   void itsCodeRuns(String page, @TempDir Path directory) throws Exception {
-    ManualPage.run(Files.readString(ROOT.resolve(page)), "import dev.braid.test.*;", directory);
+    // No sample may reach a server that the test has not started.
+    String text =
+        Files.readString(ROOT.resolve(page))
+            .replace("http://localhost:8765", "jdbc:braid:file:./data");
+    ManualPage.run(text, "import dev.braid.test.*;", directory);
   }
 
   @Test
