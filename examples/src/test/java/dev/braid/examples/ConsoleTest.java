@@ -191,7 +191,7 @@ class ConsoleTest {
       run(ORDERS);
       browser.expect("#stream:not([hidden]) #title", "ORDERS_CDC");
       assertThat(text("#no-groups:not([hidden])"))
-          .contains("braid tail " + server.url() + " '\"ORDERS_CDC\"' --group");
+          .contains("braid tail " + server.url() + " ORDERS_CDC --group");
       run("DROP CDC orders_cdc ON orders");
       browser.expect("#empty:not([hidden]) h1", "No streams yet");
       run(ORDERS[1]);

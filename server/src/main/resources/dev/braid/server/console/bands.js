@@ -5,6 +5,7 @@ import { duration, shortId } from "./words.js";
 
 const CHANNEL = 7;
 const BEND = 44;
+const LABEL = 80;
 
 /** Bands thinner than this are plain rectangles, which is much faster by the thousand. */
 const THIN = 5;
@@ -109,15 +110,15 @@ function markHalt(context, palette, band, edge) {
 
 /** A band's id stands on its read part if that has room, and else on a plate, clear of the texture. */
 function label(context, palette, { partition, left, right, top, bottom }, edge) {
-  const room = 78;
-  if (bottom - top < 22 || right - left < room) return;
+  if (bottom - top < 22 || right - left < LABEL) return;
   const y = (top + bottom) / 2;
   context.font = `11px ${palette.mono}`;
   context.textAlign = "left";
-  const plain = edge - left >= room;
-  if (!plain) plate(context, palette.card, left + 8, y, 62, 15);
+  const plain = edge - left >= LABEL;
+  const x = !plain && right - edge >= LABEL ? edge : left;
+  if (!plain) plate(context, palette.card, x + 10, y, 64, 17);
   context.fillStyle = plain ? palette.onRead : palette.soft;
-  context.fillText(shortId(partition.id), left + 12, y + 0.5);
+  context.fillText(shortId(partition.id), x + 15, y + 0.5);
 }
 
 function flag(context, palette, layout, band, edge, front) {
@@ -128,7 +129,7 @@ function flag(context, palette, layout, band, edge, front) {
   const x = Math.max(layout.left + 4, Math.min(edge + 10, band.right - width - 4));
   const height = band.bottom - band.top;
   const outside = band.top - layout.top > 28 ? band.top - 16 : band.bottom + 16;
-  const y = height >= 72 ? band.top + 24 : height >= 30 && x > band.left + 74 ? band.top + height / 2 : outside;
+  const y = height >= 72 ? band.top + 24 : height >= 30 && edge - band.left >= LABEL ? band.top + height / 2 : outside;
   plate(context, palette.bad, x, y, width, 21);
   context.fillStyle = palette.card;
   context.fillText(text, x + 10, y + 0.5);

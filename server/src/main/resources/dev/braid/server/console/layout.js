@@ -6,7 +6,7 @@ const TOP = 6;
 const AXIS = 24;
 const LANE_TITLE = 22;
 const LANE_GAP = 10;
-const LEAST_SPAN = 20_000;
+const LEAST_SPAN = 3000;
 
 /** Ages below this are spaced about evenly. */
 const EVEN_AGE = 45_000;

@@ -22,6 +22,7 @@ export function followStream(stream) {
   if (stream === (following?.stream ?? null)) return;
   following?.stop.abort();
   following = stream === null ? null : { stream, stop: new AbortController() };
+  report("Connecting", "");
   if (!following) return;
   if (stream !== shownStream) {
     shownStream = stream;
@@ -29,7 +30,6 @@ export function followStream(stream) {
     rows.replaceChildren();
   }
   const { signal } = following.stop;
-  report("Connecting", "");
   repeat(signal, () => follow(stream, signal));
 }
 
