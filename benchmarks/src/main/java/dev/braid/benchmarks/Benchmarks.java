@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.braid.benchmarks.delivery.ToKafka;
+import dev.braid.benchmarks.delivery.Webhooks;
 import dev.braid.benchmarks.measure.Jvm;
 import dev.braid.benchmarks.measure.Options;
 import dev.braid.benchmarks.measure.Report;
@@ -69,6 +70,7 @@ public final class Benchmarks implements Callable<Integer> {
           .put("http-writes", new Benchmark("1g", OverHttp::writes))
           .put("sse-clients", new Benchmark("1g", OverHttp::liveClients))
           .put("kafka", new Benchmark("3g", ToKafka::run))
+          .put("webhook", new Benchmark("1g", Webhooks::run))
           .put("latency", new Benchmark("1g", Latency::run))
           .put("handover", new Benchmark("1g", Handover::run))
           .put("long-stream", new Benchmark("256m", SmallHeap::longStream))

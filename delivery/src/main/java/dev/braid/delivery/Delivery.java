@@ -12,6 +12,7 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -68,7 +69,18 @@ public final class Delivery implements AutoCloseable {
    */
   public static Delivery start(
       ChangeStream stream, String group, Output output, UnaryOperator<ConsumerGroup> settings) {
-    Delivery delivery = new Delivery(new Site(stream, group, null), output, settings, end -> {});
+    Delivery delivery =
+        new Delivery(
+            new Site(stream, group, null),
+            output,
+            settings,
+            end -> {
+              if (end.state() == State.HALTED) {
+                Run.LOG.log(
+                    Level.ERROR,
+                    "The delivery to " + output.target() + " has halted: " + end.lastError());
+              }
+            });
     try {
       delivery.resume();
     } catch (RuntimeException e) {

@@ -9,6 +9,7 @@ import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.delivery.DeliveryStatus.State;
 import dev.braid.reactor.Braid;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -30,7 +31,7 @@ public final class HostedDeliveries implements DeliveryProvider {
     if (!kind.options().contains(COMPACTION)) {
       options = Options.ofSql(Maps.filterKeys(given, name -> !name.equals(COMPACTION)));
     }
-    String secret = options.get("SECRET") == null ? kind.newSecret() : null;
+    String secret = Outputs.newSecret(options);
     if (secret != null) {
       options = options.with("SECRET", secret);
     }
@@ -59,6 +60,14 @@ public final class HostedDeliveries implements DeliveryProvider {
             output,
             UnaryOperator.identity(),
             end -> {
+              if (end.state() == State.HALTED) {
+                Run.LOG.log(
+                    Level.WARNING,
+                    "The stream "
+                        + hosting.stream()
+                        + " has halted until ALTER CHANGE STREAM ... RESUME: "
+                        + end.lastError());
+              }
               if (end.state() == State.HALTED || end.state() == State.FINISHED) {
                 hosting.onEnd().accept(end);
               }

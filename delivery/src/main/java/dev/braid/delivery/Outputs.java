@@ -7,9 +7,14 @@ import dev.braid.core.schema.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /** Builds any kind of {@link Output} from its options. */
 public final class Outputs {
+  /** The forms of a target. */
+  public static final String TARGETS =
+      "https://HOST/PATH, kafka://HOST:PORT/TOPIC, changefeed:kafka://HOST:PORT or binlog:DIRECTORY";
+
   private static final String DELIVERY = "DELIVERY";
 
   private Outputs() {}
@@ -23,9 +28,7 @@ public final class Outputs {
   public static Output of(Options options) {
     OutputKind kind = kindOf(options);
     for (String name : options.all().keySet()) {
-      if (!name.equals(DELIVERY)
-          && !kind.options().contains(name)
-          && !(Options.isSetting(name) && kind.takesSettings())) {
+      if (!name.equals(DELIVERY) && !takes(kind, name)) {
         throw new DeliveryProvider.UnknownOption(
             "The option "
                 + name
@@ -38,8 +41,27 @@ public final class Outputs {
     return kind.build(options);
   }
 
-  /** The output that a target of {@code braid relay} and further options stand for. */
+  /** The output that one of the {@link #TARGETS} and some more options stand for. */
   public static Output to(String target, Map<String, String> more) {
+    return of(optionsOf(target, more));
+  }
+
+  /** Whether the kind of output that some options name has a further one. */
+  public static boolean takes(Options options, String name) {
+    return takes(kindOf(options), name);
+  }
+
+  private static boolean takes(OutputKind kind, String name) {
+    return Options.isSetting(name) ? kind.takesSettings() : kind.options().contains(name);
+  }
+
+  /** A value for {@code SECRET}, if the options lack one and their kind of output needs it. */
+  public static @Nullable String newSecret(Options options) {
+    return options.get("SECRET") == null ? kindOf(options).newSecret() : null;
+  }
+
+  /** The options that one of the {@link #TARGETS} stands for, with some more. */
+  public static Options optionsOf(String target, Map<String, String> more) {
     Options options = Options.of(more);
     String wanted = options.get(DELIVERY);
     for (OutputKind kind : kinds()) {
@@ -55,13 +77,15 @@ public final class Outputs {
           }
           options = options.with(option.getKey(), option.getValue());
         }
-        return of(options.with(DELIVERY, kind.name()));
+        return options.with(DELIVERY, kind.name());
       }
     }
     throw new BraidException(
         "The target is not one that Braid delivers to"
             + (wanted == null ? "" : " with that DELIVERY")
-            + ". Write https://HOST/PATH, kafka://HOST:PORT/TOPIC, changefeed:kafka://HOST:PORT or binlog:DIRECTORY.");
+            + ". Write "
+            + TARGETS
+            + ".");
   }
 
   static OutputKind kindOf(Options options) {

@@ -29,7 +29,7 @@ import reactor.core.publisher.Mono;
  * turns drive the sink.
  */
 final class Run {
-  private static final System.Logger LOG = System.getLogger(Delivery.class.getName());
+  static final System.Logger LOG = System.getLogger(Delivery.class.getName());
   private static final Duration LEASE_CHECK = Duration.ofMillis(100);
 
   private final String name;
@@ -129,7 +129,7 @@ final class Run {
     DeliveryStatus end =
         new DeliveryStatus(asked == null ? State.STOPPED : asked, circuit.status().lastError());
     if (cause != null) {
-      LOG.log(Level.WARNING, name + " has halted: " + describe(cause));
+
       halt = cause;
       end = new DeliveryStatus(State.HALTED, describe(cause));
     }

@@ -221,6 +221,17 @@ public final class ChangeStream {
         });
   }
 
+  /**
+   * Whether it can give {@link #transactions}. If so, reading it again also gives the same events
+   * in the same order.
+   */
+  public Mono<Boolean> hasTransactions() {
+    return client.once(
+        () ->
+            selection.open(client.source()).stream()
+                .allMatch(feed -> feed.isCommitOrdered() && feed.hasWholeCommits()));
+  }
+
   /** The consumer group of this name on these streams. Names are case-sensitive. */
   public ConsumerGroup group(String name) {
     return new ConsumerGroup(new GroupSettings(client, selection, name));

@@ -3,171 +3,174 @@ package dev.braid.delivery.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.ChangeBatch;
-import dev.braid.core.ChangeEvent;
 import dev.braid.core.Position;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.event.EventJson;
 import dev.braid.delivery.Changes;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Cuts the changes that are waiting into request bodies. It never waits for more to fill one, so
- * bodies are small while the receiver keeps up and full when it does not.
- *
- * <p>An event that is too large to store goes in a round and a body of its own. Its id comes from
- * the event's id and a stored salt, and so is the same when it is read again.
+ * Cuts the changes that are waiting into rounds of requests. It never waits for more to fill a
+ * body, so bodies are small while the receiver keeps up, and full when it does not.
  */
 final class Packer {
+  /**
+   * One durable write serves about this much, which is also about what a crash repeats. An event
+   * that is larger has a round to itself.
+   */
+  static final int ROUND_BYTES = 1 << 20;
+
   private static final byte[] OPEN = "{\"events\":[".getBytes(UTF_8);
   private static final byte[] CLOSE = "]}".getBytes(UTF_8);
-
-  /** One durable write serves about this much, which is also the most that a crash repeats. */
-  private static final int ROUND_BYTES = 512 << 10;
-
-  private static final int STORED_EVENT_BYTES = 1 << 20;
 
   private final Changes changes;
   private final int maxBodyBytes;
   private final RandomGenerator random;
   private final ByteSink body = new ByteSink(4096);
+  private int bodyEvents;
+
+  /** A comma and the next event, or nothing if that has not been written yet. */
   private final ByteSink json = new ByteSink(4096);
+
   private final JsonGenerator generator = JsonMapper.shared().createGenerator(new ToSink(json));
   private final EventJson writer = new EventJson(generator);
   private @Nullable ChangeBatch batch;
-  private @Nullable Position beforeBatch;
-
-  /** The next event of the batch, whose JSON is in {@link #json} unless that is empty. */
+  private Position beforeBatch;
   private int index;
 
-  Packer(Changes changes, int maxBodyBytes, RandomGenerator random) {
+  Packer(Changes changes, Position start, int maxBodyBytes, RandomGenerator random) {
     this.changes = changes;
+    this.beforeBatch = start;
     this.maxBodyBytes = maxBodyBytes;
     this.random = random;
-    // In an array, each event but the first is written after a comma. The null stands in for that
-    // first.
+    // After an array's first value, each one is written behind a comma.
     generator.writeStartArray().writeNull().flush();
     json.truncate(0);
   }
 
   /**
-   * Waits for the round after another, which may have no requests. Null if none will come in this
-   * shift.
+   * Makes planned requests again. One that turns out otherwise is a new request. Null if the
+   * reading ends first.
    */
-  @Nullable Round next(Round last) throws InterruptedException {
-    if (!hasEvent()) {
-      ChangeBatch first = changes.next();
-      if (first == null) {
-        return null;
-      }
-      take(first);
-    }
+  @Nullable List<Request> repeat(List<Plan.Extent> extents) throws InterruptedException {
     List<Request> requests = new ArrayList<>();
-    for (int bytes = 0;
-        bytes < Math.max(ROUND_BYTES, maxBodyBytes) && (hasEvent() || takeWaiting()); ) {
-      ChangeEvent event = encode();
-      if (json.size() > STORED_EVENT_BYTES) {
-        if (bytes > 0) {
-          break;
+    for (Plan.Extent extent : extents) {
+      while (bodyEvents < extent.events()) {
+        if (hasEvent()) {
+          append();
+        } else if (!take(changes.next())) {
+          return null;
         }
-        append();
-        String id =
-            Request.id(
-                Hashing.sha256()
-                    .newHasher()
-                    .putLong(last.salt())
-                    .putString(event.id(), UTF_8)
-                    .hash()
-                    .asBytes());
-        return new Round(List.of(finish(id)), position(last), random.nextLong());
       }
-      if (body.size() > 0 && body.size() + json.size() + CLOSE.length > maxBodyBytes) {
-        requests.add(finish(newId()));
-      }
-      bytes += json.size();
-      append();
+      Request made = finish();
+      requests.add(
+          Plan.Extent.checksum(made.body()) == extent.checksum()
+              ? new Request(extent.id(), made.body(), made.events(), made.end())
+              : made);
     }
-    if (body.size() > 0) {
-      requests.add(finish(newId()));
-    }
-    return new Round(requests, position(last), last.salt());
+    return requests;
   }
 
-  /** Whether a round is one of an event that is too large to store. */
-  static boolean isUnstored(Round round, Round last) {
-    return round.salt() != last.salt();
+  /**
+   * Waits for the next round, which is empty if only the position has moved. Null if the reading
+   * has ended.
+   */
+  @Nullable List<Request> next() throws InterruptedException {
+    if (!hasEvent() && !take(changes.next())) {
+      return null;
+    }
+    List<Request> requests = new ArrayList<>();
+    for (int bytes = 0; hasWaitingEvent(); append()) {
+      int size = encode();
+      if (bytes > 0 && bytes + size > Math.max(ROUND_BYTES, maxBodyBytes)) {
+        break;
+      }
+      if (bodyEvents > 0 && body.size() + size + CLOSE.length > maxBodyBytes) {
+        requests.add(finish());
+      }
+      bytes += size;
+    }
+    if (bodyEvents > 0) {
+      requests.add(finish());
+    }
+    return requests;
+  }
+
+  /** After the last event that is in a request. */
+  Position position() {
+    if (batch != null && index == batch.size()) {
+      return batch.position();
+    }
+    return index == 0 ? beforeBatch : requireNonNull(batch).positions().apply(index - 1);
   }
 
   private boolean hasEvent() {
     return batch != null && index < batch.size();
   }
 
-  private void take(ChangeBatch next) {
-    beforeBatch = batch == null ? null : batch.position();
-    batch = next;
-    index = 0;
-  }
-
-  /** Takes batches until one has events, if it need not wait for that. */
-  private boolean takeWaiting() throws InterruptedException {
-    for (ChangeBatch next; !hasEvent() && (next = changes.poll(Duration.ZERO)) != null; ) {
-      take(next);
+  private boolean hasWaitingEvent() throws InterruptedException {
+    while (!hasEvent()) {
+      if (!take(changes.poll(Duration.ZERO))) {
+        return false;
+      }
     }
-    return hasEvent();
+    return true;
   }
 
-  /** After the last event that was appended. */
-  private Position position(Round last) {
-    ChangeBatch current = requireNonNull(batch);
-    if (index == current.size()) {
-      return current.position();
+  private boolean take(@Nullable ChangeBatch next) {
+    if (next != null) {
+      beforeBatch = position();
+      batch = next;
+      index = 0;
     }
-    return index > 0
-        ? current.positions().apply(index - 1)
-        : Objects.requireNonNullElse(beforeBatch, last.end());
+    return next != null;
   }
 
-  private ChangeEvent encode() {
-    ChangeEvent event = requireNonNull(batch).events().get(index);
+  /** Returns the size of the next event. */
+  @CanIgnoreReturnValue
+  private int encode() {
     if (json.size() == 0) {
-      writer.write(event);
+      writer.write(requireNonNull(batch).events().get(index));
       generator.flush();
     }
-    return event;
+    return json.size();
   }
 
   private void append() {
-    int comma = body.size() == 0 ? 1 : 0;
-    if (comma == 1) {
+    encode();
+    if (bodyEvents++ == 0) {
       body.put(OPEN);
+      body.put(json.array(), 1, json.size() - 1);
+    } else {
+      body.put(json.array(), 0, json.size());
     }
-    body.put(json.array(), comma, json.size() - comma);
     json.truncate(0);
     index++;
   }
 
-  private Request finish(String id) {
+  /** An id is random, since events that are sent again on purpose must not be taken for a retry. */
+  private Request finish() {
     body.put(CLOSE);
-    Request request = new Request(id, body.toArray());
+    byte[] id = new byte[16];
+    random.nextBytes(id);
+    Request request =
+        new Request("msg_" + HexFormat.of().formatHex(id), body.toArray(), bodyEvents, position());
     body.truncate(0);
+    bodyEvents = 0;
     return request;
   }
 
-  private String newId() {
-    byte[] bits = new byte[16];
-    random.nextBytes(bits);
-    return Request.id(bits);
-  }
-
-  private static final class ToSink extends java.io.OutputStream {
+  private static final class ToSink extends OutputStream {
     private final ByteSink sink;
 
     ToSink(ByteSink sink) {

@@ -1,14 +1,16 @@
 package dev.braid.delivery.webhook;
 
-import java.util.HexFormat;
+import dev.braid.core.Position;
+import org.jspecify.annotations.Nullable;
 
-/** What every try of one POST has in common. */
+/**
+ * What every try of one POST has in common.
+ *
+ * @param events how many the body has
+ * @param end the checkpoint once it is accepted; null if that has to wait for a later request
+ */
 @SuppressWarnings("ArrayRecordComponent") // A body is never changed, nor are requests compared.
-record Request(String id, byte[] body) {
-  static String id(byte[] bits) {
-    return "msg_" + HexFormat.of().formatHex(bits, 0, 16);
-  }
-
+record Request(String id, byte[] body, int events, @Nullable Position end) {
   @Override
   public String toString() {
     return id;

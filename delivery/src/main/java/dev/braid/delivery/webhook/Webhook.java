@@ -1,5 +1,7 @@
 package dev.braid.delivery.webhook;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.BraidException;
 import dev.braid.delivery.Options;
 import dev.braid.delivery.Output;
@@ -82,9 +84,11 @@ public final class Webhook implements Output {
 
   @Override
   public Sink open(Site site) {
+    boolean repeatable = requireNonNull(site.stream().hasTransactions().block());
     return new WebhookSink(
         new Receiver(address, signer, timeout, Clock.systemUTC()),
         maxBodyBytes,
+        repeatable,
         new SecureRandom());
   }
 

@@ -3,56 +3,76 @@ package dev.braid.delivery.webhook;
 import dev.braid.delivery.Shift;
 import dev.braid.delivery.Sink;
 import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
 import java.util.random.RandomGenerator;
 
 /**
- * Stores a round of requests, sends them in order, and then moves the checkpoint past them. A try
- * after a failure and a takeover after a crash are the same thing: both begin with the stored
- * round.
+ * Stores the {@link Plan} of a round of requests, sends them in order, and moves the checkpoint
+ * past them. A try after a failure and a takeover after a crash are the same thing: both begin with
+ * the stored plan.
  */
 final class WebhookSink implements Sink {
   private final Receiver receiver;
   private final int maxBodyBytes;
+  private final boolean repeatable;
   private final RandomGenerator random;
 
-  WebhookSink(Receiver receiver, int maxBodyBytes, RandomGenerator random) {
+  /** A stream is repeatable if reading it again gives the same events in the same order. */
+  WebhookSink(Receiver receiver, int maxBodyBytes, boolean repeatable, RandomGenerator random) {
     this.receiver = receiver;
     this.maxBodyBytes = maxBodyBytes;
+    this.repeatable = repeatable;
     this.random = random;
   }
 
   @Override
   public void deliver(Shift shift) throws IOException, InterruptedException {
-    Round last = Round.of(shift.note(), shift.checkpoint(), random);
-    if (!send(last, shift)) {
+    Plan plan = Plan.read(shift.note());
+    if (!send(plan.requests(), shift)) {
       return;
     }
-    Packer packer = new Packer(shift.read(last.end()), maxBodyBytes, random);
-    for (Round round; (round = packer.next(last)) != null; last = round) {
-      Round stored = Packer.isUnstored(round, last) ? last.after(last.requests().size()) : round;
-      if (!(round.requests().isEmpty() || shift.save(shift.checkpoint(), stored.toNote()))
-          || !send(round, shift)) {
+    Packer packer =
+        new Packer(shift.read(shift.checkpoint()), shift.checkpoint(), maxBodyBytes, random);
+    for (List<Request> round = packer.repeat(plan.extents());
+        round != null;
+        round = packer.next()) {
+      if (round.isEmpty()) {
+        shift.advance(packer.position(), note(round));
+      } else if (!shift.save(shift.checkpoint(), note(round)) || !send(round, shift)) {
         return;
       }
     }
   }
 
-  /** Says whether all was accepted. If not, the note is what is left. */
-  private boolean send(Round round, Shift shift) throws IOException, InterruptedException {
-    int size = round.requests().size();
+  /** Says whether all were accepted. If not, the note has the rest. */
+  private boolean send(List<Request> round, Shift shift) throws IOException, InterruptedException {
     int accepted = 0;
     try {
-      for (; accepted < size && !shift.isOver(); accepted++) {
-        receiver.post(round.requests().get(accepted));
+      for (; accepted < round.size() && !shift.isOver(); accepted++) {
+        receiver.post(round.get(accepted));
         shift.reached();
       }
     } finally {
-      if (accepted > 0 || size == 0) {
+      if (accepted > 0) {
         shift.advance(
-            accepted == size ? round.end() : shift.checkpoint(), round.after(accepted).toNote());
+            Objects.requireNonNullElse(round.get(accepted - 1).end(), shift.checkpoint()),
+            note(round.subList(accepted, round.size())));
       }
     }
-    return accepted == size;
+    return accepted == round.size();
+  }
+
+  /**
+   * An event that is larger than a round may not fit in the store. Being alone in its body, it is
+   * found again by its extent.
+   */
+  private byte[] note(List<Request> round) throws IOException {
+    boolean huge =
+        round.size() == 1
+            && round.get(0).events() == 1
+            && round.get(0).body().length > 2 * Packer.ROUND_BYTES;
+    return repeatable || huge ? Plan.ofExtents(round) : Plan.ofBodies(round);
   }
 
   @Override

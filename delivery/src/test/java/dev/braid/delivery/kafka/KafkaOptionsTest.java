@@ -35,7 +35,7 @@ class KafkaOptionsTest {
       TOPIC | _braid_positions | no name that a topic can have
       FORMAT | avro | one of json, debezium
       enable.idempotence | false | Braid sets it
-      acks | 1 | no option ACKS
+      acks | 1 | ACKS is not supported
       transactional.id | mine | Braid sets it
       isolation.level | read_uncommitted | Braid sets it
       security.protocl | SSL | Did you mean "security.protocol"

@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.braid.engine.database.Database;
+import dev.braid.engine.syntax.Parsed;
+import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.syntax.StreamStmt;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -201,6 +206,41 @@ class SqlDeliveryTest {
       assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
     } finally {
       Database.drop(memory);
+    }
+  }
+
+  /** Those that name other hosts are checked as written, and not run. */
+  @Test
+  void theStatementsOfTheVocabularyAreTakenAsWritten() throws SQLException {
+    try (Statements sql = new Statements(url);
+        Database database = Database.open(url)) {
+      sql.run(
+          "CREATE TABLE orders (id BIGINT PRIMARY KEY, total DECIMAL)",
+          "CREATE TABLE users (id BIGINT PRIMARY KEY)",
+          "CREATE CHANGE STREAM order_events ON orders",
+          "CREATE CHANGE STREAM user_state ON users WITH (COMPACTION = 'key', KEY = 'id')",
+          "SHOW CHANGES FOR orders SINCE '2024-01-15T00:00:00Z' LIMIT 1000",
+          "DROP CHANGE STREAM order_events",
+          "CREATE CHANGE STREAM order_changes ON orders",
+          "CREATE MATERIALIZED VIEW order_stats STREAMING AS SELECT time_bucket('5 minutes', event_time) AS bucket, count(*), sum(total) FROM order_changes WHERE event_type = 'INSERT' GROUP BY bucket");
+      List<String> kinds = new ArrayList<>();
+      for (String options :
+          List.of(
+              "URL = 'https://hooks.example.com/orders'",
+              "DELIVERY = 'kafka', BROKERS = 'localhost:9092', TOPIC = 'orders'")) {
+        StreamStmt.Create create =
+            (StreamStmt.Create)
+                Parsed.of("CREATE CHANGE STREAM order_events ON orders\nWITH (" + options + ");")
+                    .statement();
+        kinds.add(
+            database
+                .streams()
+                .declare(
+                    create.options().stream()
+                        .collect(Collectors.toMap(Stmt.Setting::name, Stmt.Setting::value)))
+                .kind());
+      }
+      assertThat(kinds).containsExactly("webhook", "kafka");
     }
   }
 

@@ -138,7 +138,7 @@ class WebhookTest {
   @Test
   void anEventTooLargeToStoreGoesAloneAndKeepsItsIdAfterARestart() throws SQLException {
     put(1, "before");
-    put(2, "x".repeat(1_200_000));
+    put(2, "x".repeat(2_200_000));
     put(3, "after");
     inbox.script.addAll(List.of(200, 400));
     try (Delivery delivery = start(webhook)) {

@@ -105,6 +105,7 @@ public final class Main {
             .addSubcommand(new LineageCommand())
             .addSubcommand(new GroupsCommand())
             .addSubcommand(new ConsoleCommand())
+            .addSubcommand(new RelayCommand())
             .addSubcommand(new ServeCommand())
             .registerConverter(Start.class, Arguments::start)
             .registerConverter(Duration.class, Arguments::duration)
@@ -129,7 +130,8 @@ public final class Main {
     if (mistake instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
       return "Unknown option: '" + unknown.getUnmatched().get(0).replaceFirst("(?s)=.*", "") + "'";
     }
-    return String.valueOf(mistake.getMessage()).replaceAll("token=[^'&]*", "token=...");
+    return String.valueOf(mistake.getMessage())
+        .replaceAll("(?i)(token|secret|password|config)=[^'&]*", "$1=...");
   }
 
   private static Failure usage(ParameterException mistake) {

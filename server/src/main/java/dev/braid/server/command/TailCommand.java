@@ -1,5 +1,7 @@
 package dev.braid.server.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Start;
@@ -92,11 +94,8 @@ final class TailCommand implements Subcommand {
 
   /** A batch is finished only when it has been flushed, and one that fails stops the worker. */
   private void process(ConsumerGroup consumers, Terminal terminal) {
-    if (from != null && consumers.info().block() != null) {
-      terminal.say(
-          "Group "
-              + group
-              + " exists, so it goes on from its checkpoints and not from --from. 'braid groups URL STREAM seek' moves it.");
+    if (from != null) {
+      StreamOptions.noteIfStored(consumers, requireNonNull(group), terminal);
     }
     Consumer<List<ChangeEvent>> printer = printer(terminal.out());
     Mono<Void> interrupted = Mono.fromFuture(terminal.interrupt().watch());

@@ -52,7 +52,7 @@ class ManualTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sql", "tail", "lineage", "groups"})
+  @ValueSource(strings = {"sql", "tail", "lineage", "groups", "relay"})
   void thePageNamesEveryOptionOfTheHelp(String command) throws IOException {
     String help = String.join("\n", braid(command, "--help").lines());
     assertThat(help).contains("braid " + command, "URL");
