@@ -1,6 +1,7 @@
 package dev.braid.delivery;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
@@ -111,7 +112,9 @@ public final class Delivery implements AutoCloseable {
     if (last != null && !last.outcome().isDone() && !stopped) {
       return;
     }
-    if (output.needsTransactions()) {
+    if (output.needsTransactions() && !requireNonNull(site.stream().hasTransactions().block())) {
+      // This fails, and says why.
+
       site.stream().from(Start.now()).commitBatches().blockFirst();
     }
     ChangeStream stream = output.prepare(site.stream());

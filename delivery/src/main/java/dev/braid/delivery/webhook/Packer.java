@@ -38,6 +38,8 @@ final class Packer {
   private final RandomGenerator random;
   private final ByteSink body = new ByteSink(4096);
   private int bodyEvents;
+  private final List<Request> round = new ArrayList<>();
+  private int roundBytes;
 
   /** A comma and the next event, or nothing if that has not been written yet. */
   private final ByteSink json = new ByteSink(4096);
@@ -86,24 +88,34 @@ final class Packer {
    * has ended.
    */
   @Nullable List<Request> next() throws InterruptedException {
-    if (!hasEvent() && !take(changes.next())) {
+    if (roundBytes == 0 && !hasEvent() && !take(changes.next())) {
       return null;
     }
-    List<Request> requests = new ArrayList<>();
-    for (int bytes = 0; hasWaitingEvent(); append()) {
+    while (packAhead()) {}
+    if (bodyEvents > 0) {
+      round.add(finish());
+    }
+    List<Request> requests = List.copyOf(round);
+    round.clear();
+    roundBytes = 0;
+    return requests;
+  }
+
+  /** Adds waiting events to the next round until one more body is full, and says whether one is. */
+  @CanIgnoreReturnValue
+  boolean packAhead() throws InterruptedException {
+    for (; hasWaitingEvent(); append()) {
       int size = encode();
-      if (bytes > 0 && bytes + size > Math.max(ROUND_BYTES, maxBodyBytes)) {
+      if (roundBytes > 0 && roundBytes + size > Math.max(ROUND_BYTES, maxBodyBytes)) {
         break;
       }
       if (bodyEvents > 0 && body.size() + size + CLOSE.length > maxBodyBytes) {
-        requests.add(finish());
+        round.add(finish());
+        return true;
       }
-      bytes += size;
+      roundBytes += size;
     }
-    if (bodyEvents > 0) {
-      requests.add(finish());
-    }
-    return requests;
+    return false;
   }
 
   /** After the last event that is in a request. */

@@ -40,6 +40,11 @@ final class Receiver {
   /** An answer's body is only read so that the connection can be used again, and is never shown. */
   private static final int ANSWER_BYTES = 64 << 10;
 
+  /** Short work to do while the receiver does its own. */
+  interface Meanwhile {
+    void run() throws InterruptedException;
+  }
+
   private record Reply(int status, @Nullable String retryAfter) {}
 
   /** The addresses that are checked are the very ones that are connected to. */
@@ -96,10 +101,11 @@ final class Receiver {
    *
    * @throws BraidException if trying again would not help
    */
-  void post(Request request) throws Outage, InterruptedException {
+  void post(Request request, Meanwhile meanwhile) throws Outage, InterruptedException {
     HttpPost post = signed(request);
     Future<Reply> sent = threads.submit(() -> exchange(post));
     try {
+      meanwhile.run();
       Reply reply = sent.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
       Answer.judge(reply.status(), reply.retryAfter(), request, clock.instant());
     } catch (TimeoutException e) {

@@ -29,7 +29,7 @@ final class WebhookSink implements Sink {
   @Override
   public void deliver(Shift shift) throws IOException, InterruptedException {
     Plan plan = Plan.read(shift.note());
-    if (!send(plan.requests(), shift)) {
+    if (!send(plan.requests(), shift, () -> {})) {
       return;
     }
     Packer packer =
@@ -39,18 +39,20 @@ final class WebhookSink implements Sink {
         round = packer.next()) {
       if (round.isEmpty()) {
         shift.advance(packer.position(), note(round));
-      } else if (!shift.save(shift.checkpoint(), note(round)) || !send(round, shift)) {
+      } else if (!shift.save(shift.checkpoint(), note(round))
+          || !send(round, shift, packer::packAhead)) {
         return;
       }
     }
   }
 
   /** Says whether all were accepted. If not, the note has the rest. */
-  private boolean send(List<Request> round, Shift shift) throws IOException, InterruptedException {
+  private boolean send(List<Request> round, Shift shift, Receiver.Meanwhile meanwhile)
+      throws IOException, InterruptedException {
     int accepted = 0;
     try {
       for (; accepted < round.size() && !shift.isOver(); accepted++) {
-        receiver.post(round.get(accepted));
+        receiver.post(round.get(accepted), meanwhile);
         shift.reached();
       }
     } finally {

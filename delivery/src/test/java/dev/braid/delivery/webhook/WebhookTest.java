@@ -10,8 +10,11 @@ import dev.braid.core.delivery.DeliveryStatus.State;
 import dev.braid.delivery.Delivery;
 import dev.braid.engine.database.Database;
 import dev.braid.reactor.Braid;
+import dev.braid.reactor.ManualPage;
 import dev.braid.test.SimulatedPhoenix;
 import dev.braid.test.Withheld;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -23,6 +26,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(90)
 class WebhookTest {
@@ -90,6 +96,16 @@ class WebhookTest {
             post -> assertThat(post.body().getBytes(UTF_8).length).isLessThanOrEqualTo(2000));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"delivery", "webhooks"})
+  void theCodeOfThePageRuns(String page, @TempDir Path directory) throws Exception {
+    String text =
+        Files.readString(Path.of("../docs", page + ".md"))
+            .replace("https://hooks.example.com", inbox.url());
+    ManualPage.run(
+        text, "import dev.braid.delivery.*; import dev.braid.delivery.webhook.*;", directory);
+  }
+
   @Test
   void retryAfterHoldsTheNextTryBack() throws SQLException {
     inbox.retryAfter = "2";
@@ -116,8 +132,12 @@ class WebhookTest {
     assertThat(inbox.posts).extracting(Inbox.Post::path).containsOnly("/hook");
   }
 
-  @Test
-  void aBacklogArrivesOnceInBodiesThatCommonServersTakeThroughStopsAndHalts() throws SQLException {
+  /** The bodies of a filtered stream are stored, and of the other only their extents. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", " WITH (INCLUDE = 'INSERT')"})
+  void aBacklogArrivesOnceInBodiesThatCommonServersTakeThroughHalts(String options)
+      throws SQLException {
+    sql.run("DROP CHANGE STREAM s", "CREATE CHANGE STREAM s ON t" + options);
     for (int i = 0; i < 600; i++) {
       put(i, "x".repeat(3000));
     }
@@ -137,6 +157,7 @@ class WebhookTest {
 
   @Test
   void anEventTooLargeToStoreGoesAloneAndKeepsItsIdAfterARestart() throws SQLException {
+    sql.run("DROP CHANGE STREAM s", "CREATE CHANGE STREAM s ON t WITH (INCLUDE = 'INSERT')");
     put(1, "before");
     put(2, "x".repeat(2_200_000));
     put(3, "after");
