@@ -103,7 +103,8 @@ final class PartitionIntake<T> implements Intake<T> {
 
   @SuppressWarnings("ReferenceEquality") // A feed keeps its topology until that changes.
   private Progress advance(int stream, Progress progress, Topology topology) {
-    if (walked.get(stream) == topology) {
+    // An exact lineage grows only below the front, so one walk does for all its versions.
+    if (reading.isCommitOrdered() ? walked.containsKey(stream) : walked.get(stream) == topology) {
       return progress.advanceFront(topology, reading.isCommitOrdered());
     }
     Progress next = progress.advance(topology, reading.isCommitOrdered());

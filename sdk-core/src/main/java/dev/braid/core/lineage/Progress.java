@@ -90,17 +90,26 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
   }
 
   /**
-   * As {@link #advance}, after that has found nothing to do in the same topology. Only a drained
-   * partition can then change anything, and an exact lineage need not be walked for it.
+   * As {@link #advance}, after that has found nothing to do in the same topology, or in an earlier
+   * one if it is exact. Only a drained partition can then change anything, and an exact lineage
+   * need not be walked for it.
    */
   public Progress advanceFront(Topology topology, boolean exact) {
     boolean begun = !cursors.isEmpty() && !cursors.containsKey(Partition.SNAPSHOT);
     if (begun && cursors.values().stream().noneMatch(Cursor::isDrained)) {
       return this;
     }
-    return begun && exact
+    return begun && exact && !mayPassOverChildren(topology)
         ? new Progress(start, new Handover(this, topology, true, false).run())
         : advance(topology, exact);
+  }
+
+  /** Before a start in the future, a partition's children may have come and gone unread. */
+  private boolean mayPassOverChildren(Topology topology) {
+    return cursors.entrySet().stream()
+        .filter(entry -> entry.getValue().isDrained())
+        .flatMap(entry -> topology.children(entry.getKey()).stream())
+        .anyMatch(child -> child.isOverBy(start));
   }
 
   public void write(ByteSink out) {

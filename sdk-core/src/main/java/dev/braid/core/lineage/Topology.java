@@ -1,24 +1,26 @@
 package dev.braid.core.lineage;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions of a stream, open and closed, with edges from parents to children. Immutable. */
@@ -26,45 +28,71 @@ public final class Topology {
   /** The whole stream as one partition. */
   public static final Topology WHOLE = new Topology(List.of(Partition.unbounded(Partition.ALL)));
 
-  private final Map<String, Partition> partitions = new LinkedHashMap<>();
-  private final MutableGraph<String> graph = GraphBuilder.directed().build();
+  private final Map<String, Partition> partitions;
+
+  /** By the id of a parent, listed or not. */
+  private final ListMultimap<String, Partition> children;
+
+  /** A worker takes a new topology at every split, and never asks for its order. */
+  private final Supplier<List<Partition>> ordered = Suppliers.memoize(this::order);
 
   /** Parents that are named but not listed are left out of the graph. */
   public Topology(Collection<Partition> listed) {
-    Map<String, Partition> byId = Maps.uniqueIndex(listed, Partition::id);
-    listed.forEach(partition -> graph.addNode(partition.id()));
-    for (Partition child : listed) {
-      child.parents().stream()
-          .filter(byId::containsKey)
-          .forEach(parent -> graph.putEdge(parent, child.id()));
+    partitions = Maps.newHashMapWithExpectedSize(listed.size());
+    children = ArrayListMultimap.create(listed.size(), 2);
+    boolean parentsFirst = true;
+    for (Partition partition : listed) {
+      checkArgument(
+          partitions.put(partition.id(), partition) == null, "A partition is listed twice.");
+      for (String parent : ImmutableSet.copyOf(partition.parents())) {
+        children.put(parent, partition);
+      }
+      parentsFirst &= !children.containsKey(partition.id());
     }
+    checkArgument(
+        parentsFirst || partitions().size() == listed.size(),
+        "The partitions' lineage has a cycle.");
+  }
+
+  private List<Partition> order() {
     Map<String, Integer> waiting = new HashMap<>();
     Queue<Partition> ready =
         new PriorityQueue<>(
             Comparator.comparing(Partition::start)
                 .thenComparing(Partition::startKey)
                 .thenComparing(Partition::id));
-    listed.stream().filter(partition -> graph.inDegree(partition.id()) == 0).forEach(ready::add);
+    partitions.values().stream()
+        .filter(partition -> parents(partition.id()).isEmpty())
+        .forEach(ready::add);
+    ImmutableList.Builder<Partition> order = ImmutableList.builder();
     for (Partition next; (next = ready.poll()) != null; ) {
-      partitions.put(next.id(), next);
-      for (String child : graph.successors(next.id())) {
-        if (waiting.merge(child, 1, Integer::sum) == graph.inDegree(child)) {
-          ready.add(requireNonNull(byId.get(child)));
+      order.add(next);
+      for (Partition child : children.get(next.id())) {
+        if (waiting.merge(child.id(), 1, Integer::sum) == parents(child.id()).size()) {
+          ready.add(child);
         }
       }
     }
-    checkArgument(partitions.size() == listed.size(), "The partitions' lineage has a cycle.");
+    return order.build();
+  }
+
+  /** Those that are listed. */
+  private Set<String> parents(String id) {
+    Partition child = partitions.get(id);
+    return child == null
+        ? Set.of()
+        : ImmutableSet.copyOf(Iterables.filter(child.parents(), partitions::containsKey));
   }
 
   /** All partitions, parents before their children, and otherwise by start and key. */
   public Collection<Partition> partitions() {
-    return Collections.unmodifiableCollection(partitions.values());
+    return ordered.get();
   }
 
   /** The partitions that take writes now, in key order. */
   public List<Partition> open() {
-    return partitions.values().stream()
-        .filter(partition -> !partition.isClosed() && graph.outDegree(partition.id()) == 0)
+    return partitions().stream()
+        .filter(partition -> !partition.isClosed() && !children.containsKey(partition.id()))
         .sorted(Comparator.comparing(Partition::startKey))
         .toList();
   }
@@ -74,9 +102,7 @@ public final class Topology {
   }
 
   public List<Partition> children(String id) {
-    return partitions.containsKey(id)
-        ? graph.successors(id).stream().map(child -> requireNonNull(partitions.get(child))).toList()
-        : List.of();
+    return partitions.containsKey(id) ? List.copyOf(children.get(id)) : List.of();
   }
 
   /**
@@ -102,12 +128,8 @@ public final class Topology {
 
   /** The ids of these partitions' parents, their parents, and so on. */
   public Set<String> ancestors(Collection<String> ids) {
-    List<String> parents =
-        ids.stream()
-            .filter(partitions::containsKey)
-            .flatMap(id -> graph.predecessors(id).stream())
-            .toList();
-    return Sets.newHashSet(Traverser.<String>forGraph(graph::predecessors).breadthFirst(parents));
+    List<String> parents = ids.stream().flatMap(id -> parents(id).stream()).toList();
+    return Sets.newHashSet(Traverser.<String>forGraph(this::parents).breadthFirst(parents));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.braid.core.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.braid.core.time.Hlc;
 import java.time.Instant;
@@ -81,6 +82,28 @@ class ProgressTest {
 
     assertThat(advance(Map.of("p", lingering), parent, left, right))
         .containsOnlyKeys("p", "l", "r");
+  }
+
+  @Test
+  void theFrontPassesOverChildrenThatCameAndWentBeforeTheStart() {
+    Progress waiting = new Progress(Cursor.after(Hlc.startOf(70)), Map.of("p", ENDED));
+    Topology later =
+        new Topology(
+            List.of(
+                parent,
+                closed("l", "", "80", "p"),
+                closed("r", "80", "", "p"),
+                open("m", "", "", "l", "r")));
+
+    assertThat(waiting.advanceFront(later, true).cursors()).containsOnlyKeys("m");
+  }
+
+  @Test
+  void aLineageIsOrderedParentsFirstHoweverItIsListedAndHasNoCycle() {
+    assertThat(new Topology(List.of(right, left, parent)).partitions())
+        .containsExactly(parent, left, right);
+    assertThatThrownBy(() -> new Topology(List.of(closed("p", "", "", "l"), left)))
+        .hasMessageContaining("cycle");
   }
 
   @Test
