@@ -67,7 +67,8 @@ public final class KeyBounds {
 
   /** Takes a column's value off a bound. A guess counts only if the type writes it so. */
   private static @Nullable Object read(Column column, boolean last, ByteBuffer rest) {
-    byte[] bytes = Arrays.copyOfRange(rest.array(), rest.position(), rest.limit());
+    byte[] bytes = new byte[rest.remaining()];
+    rest.get(rest.position(), bytes);
     try {
       Object value = guess(column, bytes);
       if (value == null) {
