@@ -19,7 +19,7 @@ hintArgument : name | INTEGER | STRING | '.' ;
 statement
   : select                                                                          # query
   | (UPSERT | INSERT) HINT? INTO tableName ('(' columnNames ')')?
-      (VALUES row (',' row)* | select) onDuplicate?                                 # write
+      (VALUES cells (',' cells)* | select) onDuplicate?                             # write
   | UPDATE HINT? table SET assignments where?                                       # update
   | DELETE HINT? FROM table where? orderBy? (LIMIT count)?                          # delete
   | CREATE IMMUTABLE? TABLE ifNotExists? tableName
@@ -112,6 +112,11 @@ ifExists : IF EXISTS ;
 ifNotExists : IF NOT EXISTS ;
 
 row : '(' expression (',' expression)* ')' ;
+
+cells : '(' cell (',' cell)* ')' ;
+
+// The first alternatives are expressions too. Most values are such, and so take one decision, not four.
+cell : INTEGER | DECIMAL | STRING | expression ;
 
 expressions : expression (',' expression)* ;
 

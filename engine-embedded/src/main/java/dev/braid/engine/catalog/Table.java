@@ -1,5 +1,6 @@
 package dev.braid.engine.catalog;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A table at one moment. Immutable. */
@@ -35,6 +37,7 @@ public final class Table {
   private final @Nullable Rework rework;
   private final @Nullable Ttl ttl;
   private final Hlc dropped;
+  private final Supplier<Heading> heading = Suppliers.memoize(this::listFields);
 
   Table(
       int id,
@@ -154,10 +157,14 @@ public final class Table {
 
   /** What a statement can name of a row: its columns, and then its time and its partition. */
   public Heading heading(Stmt.Target target) {
+    return heading.get().as(target);
+  }
+
+  private Heading listFields() {
     List<Field> fields = new ArrayList<>(Lists.transform(schema().columns(), this::field));
     fields.add(Field.ROW_TIMESTAMP);
     fields.add(Field.PARTITION_ID);
-    return new Heading(target, properties.all(), fields);
+    return new Heading(null, properties.all(), List.copyOf(fields));
   }
 
   public @Nullable Ttl ttl() {

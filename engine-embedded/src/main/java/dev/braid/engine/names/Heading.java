@@ -23,15 +23,28 @@ public final class Heading {
   private final Stmt.@Nullable Target target;
   private final String defaultFamily;
   private final List<Field> fields;
-  private final Map<String, List<Integer>> slotsByName = new HashMap<>();
+  private final Map<String, List<Integer>> slotsByName;
 
   public Heading(Stmt.@Nullable Target target, Map<String, String> properties, List<Field> fields) {
     this.target = target;
     this.defaultFamily = defaultFamily(properties);
     this.fields = fields;
+    slotsByName = new HashMap<>();
     for (int slot = 0; slot < fields.size(); slot++) {
       slotsByName.computeIfAbsent(fields.get(slot).name(), name -> new ArrayList<>(1)).add(slot);
     }
+  }
+
+  private Heading(Stmt.Target target, Heading same) {
+    this.target = target;
+    defaultFamily = same.defaultFamily;
+    fields = same.fields;
+    slotsByName = same.slotsByName;
+  }
+
+  /** The same fields, as another statement names their source. */
+  public Heading as(Stmt.Target other) {
+    return new Heading(other, this);
   }
 
   /** The name under which a table with these properties keeps columns that name no family. */

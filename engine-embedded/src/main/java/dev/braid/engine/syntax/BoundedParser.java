@@ -14,6 +14,7 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** The generated parser, held to {@link SyntaxLimits} and stopping at the first mistake. */
 final class BoundedParser extends SqlParser {
@@ -64,18 +65,29 @@ final class BoundedParser extends SqlParser {
     super.enterRecursionRule(rule, state, index, precedence);
   }
 
-  /**
-   * Values are most of a long statement, so their nodes are kept small. An atom is its first token.
-   */
+  @Override
+  public void exitRule() {
+    if (getContext() instanceof CellContext cell) {
+      shrink(cell, cell.getChild(0) instanceof TerminalNode);
+    }
+    super.exitRule();
+  }
+
   @Override
   public void unrollRecursionContexts(ParserRuleContext parent) {
     recursion--;
-    ParserRuleContext done = getContext();
-    if (done instanceof AtomContext) {
+    shrink(getContext(), getContext() instanceof AtomContext);
+    super.unrollRecursionContexts(parent);
+  }
+
+  /**
+   * Values are most of a long statement, so their nodes are kept small. An atom is its first token.
+   */
+  private static void shrink(ParserRuleContext done, boolean atom) {
+    if (atom) {
       done.children = null;
     } else if (done.getChildCount() == 1) {
       done.children = List.of(done.getChild(0));
     }
-    super.unrollRecursionContexts(parent);
   }
 }

@@ -68,6 +68,8 @@ final class ExpressionReader extends SqlBaseVisitor<Expr> {
   public Expr visit(ParseTree tree) {
     if (tree instanceof SqlParser.TestContext test && test.getChildCount() == 1) {
       return visit(test.getChild(0));
+    } else if (tree instanceof SqlParser.CellContext cell) {
+      return cell.getChildCount() == 0 ? atom(cell.getStart()) : visit(cell.getChild(0));
     } else if (depth++ > SyntaxLimits.NESTING) {
       throw SyntaxLimits.tooDeep(Lexemes.at((ParserRuleContext) tree));
     }

@@ -135,7 +135,7 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
     return new Stmt.Put(
         target(write.tableName()),
         write.columnNames() == null ? List.of() : columns(write.columnNames()),
-        write.row().stream().map(this::row).toList(),
+        write.cells().stream().map(row -> expressions.all(row.cell())).toList(),
         write.select() == null ? null : visitSelect(write.select()),
         onDuplicate,
         clause == null || clause.IGNORE() != null ? List.of() : assignments(clause.assignments()));

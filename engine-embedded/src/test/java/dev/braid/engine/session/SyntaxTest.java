@@ -22,6 +22,8 @@ class SyntaxTest extends SqlFixture {
       textBlock =
           """
           42P00 | SELEC 1                                           | Did you mean SELECT? (line 1, column 1)
+          42P00 | UPSERT INTO t VALUES (1 2)                        | a number is not expected here. Expected ). (line 1, column 25)
+          42P00 | UPSERT INTO t VALUES (1, order)                   | put it in double quotes. (line 1, column 26)
           42P00 | SELECT a FORM t                                   | Did you mean FROM? (line 1, column 15)
           42P00 | SELECT a FROM                                     | ends too early
           42P00 | SELECT 'a                                         | never closed
