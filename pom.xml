@@ -143,6 +143,17 @@
         <artifactId>postgresql</artifactId>
         <version>42.7.14</version>
       </dependency>
+      <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>mysql-binlog-connector-java</artifactId>
+        <version>0.41.5</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.github.luben</groupId>
+            <artifactId>zstd-jni</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
   <dependencies>

@@ -69,6 +69,10 @@
     <!-- Just enough of the peer to compile against. It runs on the class path of peer/pom.xml. -->
     <dependency>
       <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
       <artifactId>debezium-api</artifactId>
       <version>${debezium.version}</version>
       <scope>provided</scope>

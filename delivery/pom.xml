@@ -77,14 +77,7 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
-      <version>0.41.5</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>com.github.luben</groupId>
-          <artifactId>zstd-jni</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.projectreactor</groupId>

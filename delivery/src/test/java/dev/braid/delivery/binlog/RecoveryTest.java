@@ -217,7 +217,10 @@ class RecoveryTest extends BinlogFixture {
     assertThat(Copy.files(directory)).containsExactly(file(1), file(2));
 
     db.moveClock(Duration.ofDays(2));
-    drain(stream, Binlog.in(directory));
+    drain(stream, Binlog.in(directory).fileRetention(Duration.ofDays(30)));
+    assertThat(file(1)).exists();
+    db.write(2);
+    drain();
 
     assertThat(Copy.files(directory)).containsExactly(file(2));
   }

@@ -43,8 +43,8 @@ class TypesTest extends BinlogFixture {
           .put("UNSIGNED_SMALLINT", List.of(0, 32767))
           .put("UNSIGNED_INT", List.of(0, Integer.MAX_VALUE))
           .put("UNSIGNED_LONG", List.of(0, Long.MAX_VALUE))
-          .put("FLOAT", List.of(0.1f, Float.NaN, Float.MIN_VALUE))
-          .put("DOUBLE", List.of(0.1 + 0.2, Double.NEGATIVE_INFINITY, -0.0))
+          .put("FLOAT", List.of(0.1f, -Float.MAX_VALUE, Float.MIN_VALUE))
+          .put("DOUBLE", List.of(0.1 + 0.2, Double.MIN_VALUE, -0.0))
           .put("UNSIGNED_FLOAT", List.of(Float.MAX_VALUE))
           .put("UNSIGNED_DOUBLE", List.of(Double.MAX_VALUE))
           .put("DECIMAL", decimals("1e399", "-1.2345678901234567890123456789012345678e-390", "0"))
@@ -223,6 +223,15 @@ class TypesTest extends BinlogFixture {
         .hasMessageContaining(message);
     assertThatThrownBy(this::drain).hasMessageContaining(message);
     assertThat(Copy.of(directory).rows("braid.ORDERS")).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLOAT, NaN", "DOUBLE, NaN", "DOUBLE, -Infinity"})
+  void aNumberThatIsNotFiniteHalts(String type, double value) throws SQLException {
+    db.run("CREATE TABLE t (id INTEGER PRIMARY KEY, x " + type + ")");
+    insert("t", 1, value);
+
+    assertThatThrownBy(this::drain).hasMessageContaining("T.X has NaN or an infinity");
   }
 
   @Test

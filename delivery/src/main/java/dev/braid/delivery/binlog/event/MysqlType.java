@@ -41,10 +41,18 @@ sealed interface MysqlType {
       case UNSIGNED_LONG -> Numeric.whole("BIGINT UNSIGNED", 8, 8, true);
       case FLOAT, UNSIGNED_FLOAT ->
           new Numeric(
-              "FLOAT", Numeric.FLOAT, 4, false, value -> Float.floatToIntBits((Float) value));
+              "FLOAT",
+              Numeric.FLOAT,
+              4,
+              false,
+              value -> Float.floatToIntBits(Numeric.finite(value).floatValue()));
       case DOUBLE, UNSIGNED_DOUBLE ->
           new Numeric(
-              "DOUBLE", Numeric.DOUBLE, 8, false, value -> Double.doubleToLongBits((Double) value));
+              "DOUBLE",
+              Numeric.DOUBLE,
+              8,
+              false,
+              value -> Double.doubleToLongBits(Numeric.finite(value).doubleValue()));
       case DECIMAL ->
           type.size() == DataType.UNSET || type.scale() > Decimal.MAX_SCALE
               ? Chars.text(DataType.UNSET, type::format)
@@ -93,6 +101,14 @@ sealed interface MysqlType {
 
     static Numeric whole(String sql, int code, int width, boolean unsigned) {
       return new Numeric(sql, code, width, unsigned, value -> ((Number) value).longValue());
+    }
+
+    /** An event could carry the bits of any other, but a replica would show it as 0. */
+    static Number finite(Object value) {
+      Number number = (Number) value;
+      checkArgument(
+          Double.isFinite(number.doubleValue()), "NaN or an infinity, which MySQL does not have");
+      return number;
     }
 
     @Override
