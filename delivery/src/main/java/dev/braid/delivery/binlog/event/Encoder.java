@@ -94,17 +94,18 @@ public final class Encoder {
     target.add(Groups.begin(timestamp));
     PeekingIterator<ChangeEvent> rest = Iterators.peekingIterator(changes.iterator());
     while (rest.hasNext()) {
-      MysqlTable table = tableOf(rest.peek());
+      ChangeEvent first = requireNonNull(rest.peek());
+      MysqlTable table = tableOf(first);
       target.add(table.tableMap(Event.seconds(timestamp)));
-      target.add(rows(table, rest));
+      target.add(rows(table, typeOf(first), timestamp, rest));
     }
     target.add(Groups.xid(timestamp));
   }
 
   /** Takes the first change, and those after it that can share its event. */
-  private Event rows(MysqlTable table, PeekingIterator<ChangeEvent> changes) {
-    EventType type = typeOf(changes.peek());
-    Event event = new Event(type, Event.seconds(changes.peek().timestamp()), 0);
+  private Event rows(
+      MysqlTable table, EventType type, Hlc timestamp, PeekingIterator<ChangeEvent> changes) {
+    Event event = new Event(type, Event.seconds(timestamp), 0);
     ByteSink out = event.bytes;
     putInt(table.id, 6, out);
     putInt(END_OF_STATEMENT, 2, out);
@@ -114,7 +115,7 @@ public final class Encoder {
       out.put(0xFF); // Images have every column.
     }
     do {
-      PackedEvent change = (PackedEvent) changes.next();
+      PackedEvent change = (PackedEvent) requireNonNull(changes.next());
       try {
         if (type != EventType.WRITE_ROWS) {
           table.writeRow(requireNonNull(change.beforeCells()), out);
@@ -127,9 +128,12 @@ public final class Encoder {
       }
     } while (out.size() < ROWS_BYTES
         && changes.hasNext()
-        && typeOf(changes.peek()) == type
-        && tableOf(changes.peek()).equals(table));
+        && isOf(requireNonNull(changes.peek()), table, type));
     return event;
+  }
+
+  private boolean isOf(ChangeEvent change, MysqlTable table, EventType type) {
+    return typeOf(change) == type && tableOf(change).equals(table);
   }
 
   private static EventType typeOf(ChangeEvent change) {

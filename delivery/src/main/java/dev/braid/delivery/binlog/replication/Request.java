@@ -95,7 +95,7 @@ sealed interface Request {
     while (in.hasRemaining() && in.get() != 0) {
       length++;
     }
-    return new String(in.array(), start, length, UTF_8);
+    return UTF_8.decode(in.slice(start, length)).toString();
   }
 
   private static Refusal malformed() {
