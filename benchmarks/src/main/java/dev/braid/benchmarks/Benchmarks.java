@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.braid.benchmarks.delivery.ToBinlog;
 import dev.braid.benchmarks.delivery.ToKafka;
 import dev.braid.benchmarks.delivery.Webhooks;
 import dev.braid.benchmarks.measure.Jvm;
@@ -73,6 +74,7 @@ public final class Benchmarks implements Callable<Integer> {
           .put("webhook", new Benchmark("1g", Webhooks::run))
           .put("latency", new Benchmark("1g", Latency::run))
           .put("handover", new Benchmark("1g", Handover::run))
+          .put("binlog", new Benchmark("1g", ToBinlog::run))
           .put("long-stream", new Benchmark("256m", SmallHeap::longStream))
           .put(
               "large-transaction",

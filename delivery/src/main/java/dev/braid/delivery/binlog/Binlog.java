@@ -100,7 +100,7 @@ public final class Binlog implements Output {
 
   /** How long a file is kept after it has ended; seven days by default. */
   public Binlog fileRetention(Duration time) {
-    return new Binlog(options.with(FILE_RETENTION, time.toMillis() + "ms"));
+    return new Binlog(options.with(FILE_RETENTION, time.toSeconds() + "s"));
   }
 
   @Override

@@ -8,6 +8,7 @@ import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.braid.delivery.webhook.Statements;
 import dev.braid.engine.jdbc.BraidDataSource;
+import dev.braid.reactor.ManualPage;
 import dev.braid.reactor.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,8 +16,6 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -140,26 +139,19 @@ class SqlBinlogTest {
   }
 
   @Test
-  void thePagesSamplesRun() throws Exception {
+  void thePagesSamplesRunAndWriteWhatItShows() throws Exception {
+    Path archive = data.resolve("archive");
     String page =
         Files.readString(Path.of("../docs/binlog.md"))
             .replace("3306", Integer.toString(port))
-            .replace("change-me", Follower.PASSWORD);
-    Function<String, String> block =
-        language ->
-            Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(page)
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1);
-    try (Statements sql = new Statements(url)) {
-      sql.run(block.apply("sql").split(";\n", 0));
-      try (Follower follower = Follower.at(port, FIRST, 4)) {
-        follower.applyUntil(3, new Copy());
-      }
-    }
+            .replace("./binlog", archive.toString());
 
-    assertThat(Mariadb.decode(data.resolve("binlog"))).contains(block.apply("text"));
+    ManualPage.run(
+        page,
+        "import dev.braid.delivery.*; import dev.braid.delivery.binlog.*; import java.nio.file.Path;",
+        data);
+
+    assertThat(Mariadb.decode(archive))
+        .contains(page.replaceFirst("(?s).*?```text\n(.*?)```.*", "$1"));
   }
 }
