@@ -10,6 +10,10 @@ import { Progress } from "./progress.js";
 import { Refusal, fetchView, forgetToken, hasToken, keepToken, repeat } from "./server.js";
 import { followStream } from "./tail.js";
 import { showVerdict } from "./verdict.js";
+import { duration } from "./words.js";
+
+/** A source that is costly to survey is surveyed seldom. Past this age, the page says so. */
+const STALE = 5000;
 
 let watching = new AbortController();
 let lineage = null;
@@ -38,7 +42,9 @@ function stop() {
 
 function show(view) {
   const stream = view.streams.find((each) => each.id === view.stream);
-  showConnection("Live", "good", "");
+  const age = view.now - view.taken;
+  if (age < STALE) showConnection("Live", "good", "");
+  else showConnection(`As of ${duration(age)} ago`, "warn", "");
   setText(byId("source"), view.source);
   byId("gate").hidden = true;
   byId("app").hidden = false;
