@@ -30,7 +30,7 @@ final class Digest {
   /** Takes the row after the change, or before a delete. */
   void add(ChangeEvent event) {
     Row row = requireNonNull(event.isDelete() ? event.before() : event.after());
-    add(Lists.transform(load.layout().names, row::get));
+    add(Lists.transform(load.layout().names, name -> requireNonNull(row.get(name))));
   }
 
   void add(JsonNode row) {

@@ -145,7 +145,7 @@ final class Reading {
           try (Sql sql = trial.site.sql();
               PreparedStatement query =
                   sql.prepare("SELECT stamp FROM " + table + " WHERE id = ?")) {
-            for (long stamp = load.events() - count; stamp < load.events(); stamp++) {
+            for (int stamp = load.events() - count; stamp < load.events(); stamp++) {
               query.setLong(1, load.key(stamp));
               try (ResultSet row = query.executeQuery()) {
                 checkState(row.next() && row.getLong(1) == stamp, "A row is wrong.");

@@ -2,7 +2,6 @@ package dev.braid.benchmarks.wide;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.braid.benchmarks.workload.Orders;
 import dev.braid.core.jdbc.DriverSource;
@@ -28,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 

@@ -87,7 +87,7 @@ public final class Orders implements AutoCloseable {
     byte[] letters = new byte[length];
     random.nextBytes(letters);
     for (int i = 0; i < length; i++) {
-      letters[i] = (byte) ('a' + ((letters[i] & 0xFF) * 26 >> 8));
+      letters[i] = (byte) ('a' + (letters[i] & 0xFF) * 26 / 256);
     }
     return new String(letters, UTF_8);
   }
