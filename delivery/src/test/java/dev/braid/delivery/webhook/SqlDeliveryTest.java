@@ -9,6 +9,7 @@ import dev.braid.engine.database.Database;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -241,6 +242,21 @@ class SqlDeliveryTest {
                 .kind());
       }
       assertThat(kinds).containsExactly("webhook", "kafka");
+    }
+  }
+
+  @Test
+  void aCursorFromBeforeItsTableWasCapturedMakesNoStream() throws SQLException {
+    try (Statements sql = new Statements(url)) {
+      String create =
+          "CREATE CHANGEFEED FOR TABLE t INTO 'kafka://"
+              + URI.create(inbox.url()).getAuthority()
+              + "' WITH cursor = '2024-01-15T00:00:00Z'";
+      assertThatThrownBy(() -> sql.run(TABLE, create))
+          .hasMessageContaining("no stream or CDC object captures");
+      assertThatThrownBy(() -> sql.run("CREATE CDC c ON t", create))
+          .hasMessageContaining("it has those after");
+      assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
     }
   }
 
