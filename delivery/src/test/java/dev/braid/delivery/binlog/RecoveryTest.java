@@ -220,8 +220,8 @@ class RecoveryTest extends BinlogFixture {
     drain(stream, Binlog.in(directory).fileRetention(Duration.ofDays(30)));
     assertThat(file(1)).exists();
     db.write(2);
-    drain();
+    drain(stream, Binlog.in(directory));
 
-    assertThat(Copy.files(directory)).containsExactly(file(2));
+    assertThat(Copy.files(directory)).containsExactly(file(2), file(3));
   }
 }
