@@ -1,8 +1,12 @@
 package dev.braid.core;
 
 import dev.braid.core.schema.TableName;
+import java.time.Instant;
 
-/** The stream that was being read was dropped, and may have been created again. */
+/**
+ * The stream that was being read was dropped, and may have been created again; or its database was
+ * restored from a backup.
+ */
 public final class StreamReplacedException extends BraidException {
   private static final long serialVersionUID = 1;
 
@@ -15,6 +19,16 @@ public final class StreamReplacedException extends BraidException {
             + identity
             + ") is not in this database. If it was dropped, its unread changes are gone, and"
             + " so are those made before a new one was created. Once it exists again, rebuild with Start.snapshot() or go on"
-            + " without them from Start.earliest(); move a group there with seek().");
+            + " without them from Start.earliest(); move a group there with seek(). If the database was restored from a backup, start the reader again.");
+  }
+
+  /** Takes the stream's name, and the end of the backup that the reader is ahead of. */
+  public StreamReplacedException(TableName stream, Instant backup) {
+    super(
+        "The database of "
+            + stream
+            + " was restored from a backup of "
+            + backup
+            + ", and this position is later, so its reader may have seen changes that are now lost. Rebuild with Start.snapshot(), or undo those changes and go on with Start.at() that instant; move a group there with seek().");
   }
 }

@@ -1,6 +1,7 @@
 package dev.braid.reactor;
 
 import dev.braid.core.BraidException;
+import dev.braid.core.jdbc.Sql;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
@@ -91,6 +92,9 @@ final class Calls {
 
   <R> Mono<R> call(Callable<R> call) {
     return blocking(call)
+        .onErrorMap(
+            Calls::isDamage,
+            damage -> new BraidException(String.valueOf(damage.getMessage()), damage))
         .transform(TimeLimiterOperator.of(timeLimiter))
         .doOnEach(signal -> report(signal.getThrowable()))
         .transform(CircuitBreakerOperator.of(breaker))
@@ -127,6 +131,10 @@ final class Calls {
     } else if (isOutage(failure) && outage.getAndSet(failure) == null) {
       LOG.log(Level.WARNING, "A call for " + name + " failed, and is being retried.", failure);
     }
+  }
+
+  private static boolean isDamage(Throwable failure) {
+    return failure instanceof SQLException sql && Sql.DAMAGED.equals(sql.getSQLState());
   }
 
   private static boolean isOutage(Throwable failure) {

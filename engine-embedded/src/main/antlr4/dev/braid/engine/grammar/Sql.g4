@@ -30,6 +30,7 @@ statement
   | CREATE CDC ifNotExists? name ON tableName
       (INCLUDE '(' scopes+=name (',' scopes+=name)* ')')? properties?               # createCdc
   | DROP CDC ifExists? name ON tableName                                            # dropCdc
+  | BACKUP DATABASE? TO value                                                         # backup
   | streamStatement                                                                 # streams
   ;
 
@@ -164,13 +165,13 @@ name
   | CONSUMER | DATABASE | DUPLICATE | ESCAPE | EXPLAIN | FIRST | FOR | GROUPS | HOLD | IGNORE | IMMUTABLE
   | INCLUDE | KEY | LAST | MATERIALIZED | MERGE | NEXT | NULLS | OFF | ONLY | PAUSE | PRECISION
   | RELEASE | RESUME | ROW | ROWS | SEEK | SHOW | SINCE | SPLIT | STREAM | STREAMING | STREAMS
-  | UPDATE_ONLY | USING | VIEW | WITH
+  | BACKUP | TO | UPDATE_ONLY | USING | VIEW | WITH
   ;
 
 ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
 ARRAY : 'array' ; AS : 'as' ; ASC : 'asc' ; AT : 'at' ; BETWEEN : 'between' ; BY : 'by' ;
 CASCADE : 'cascade' ; CASE : 'case' ; CAST : 'cast' ; CDC : 'cdc' ; CHANGE : 'change' ;
-CHANGEFEED : 'changefeed' ;
+CHANGEFEED : 'changefeed' ; BACKUP : 'backup' ; TO : 'to' ;
 CHANGES : 'changes' ; COLUMN : 'column' ; COMPACT : 'compact' ; CONSTRAINT : 'constraint' ;
 CONSUMER : 'consumer' ; CREATE : 'create' ; DATABASE : 'database' ; DEFAULT : 'default' ;
 DELETE : 'delete' ; DESC : 'desc' ; DISTINCT : 'distinct' ; DROP : 'drop' ;

@@ -31,6 +31,7 @@ public final class Lsns {
               + last
               + ". Give one that an event of this database had.");
     }
+    timeline.restores().requireKept(lsn);
     StreamState state = reader.state();
     Hlc resolved = state.resolved();
     PackedEvent next;

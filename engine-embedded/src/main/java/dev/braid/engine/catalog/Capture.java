@@ -70,6 +70,20 @@ public record Capture(
     return tables == null ? !table.name().equals(GROUPS) : tables.contains(table.id());
   }
 
+  /** With the identity that it has in a database after these. */
+  public Capture through(Restores restores) {
+    return new Capture(
+        id,
+        name,
+        identity + restores.suffix(),
+        created,
+        priorLsn,
+        tables,
+        options,
+        paused,
+        delivery);
+  }
+
   public Capture paused(boolean now) {
     return new Capture(id, name, identity, created, priorLsn, tables, options, now, delivery);
   }

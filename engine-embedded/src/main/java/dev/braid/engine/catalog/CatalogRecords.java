@@ -49,18 +49,19 @@ public final class CatalogRecords {
   private CatalogRecords() {}
 
   public static Catalog load(Store store) {
+    Restores restores = Restores.load(store);
     Map<Integer, Table> tables = new HashMap<>();
     store.readRecords(
         Layout.meta(Layout.DATABASE, Layout.Section.TABLE),
         in -> {
-          Table table = read(in, store);
+          Table table = read(in, store, restores);
           tables.put(table.id(), table);
         });
     Map<TableName, Capture> streams = new LinkedHashMap<>();
     store.readRecords(
         Layout.meta(Layout.DATABASE, Layout.Section.STREAM),
         in -> {
-          Capture stream = stream(in);
+          Capture stream = stream(in).through(restores);
           streams.put(stream.name(), stream);
         });
     Map<TableName, StreamingView> views = new LinkedHashMap<>();
@@ -111,14 +112,14 @@ public final class CatalogRecords {
     batch.put(Family.META, key(table), out.toArray());
   }
 
-  private static Table read(ByteCursor in, Store store) {
+  private static Table read(ByteCursor in, Store store, Restores restores) {
     int id = in.count();
     TableName name = name(in);
     Hlc dropped = new Hlc(in.varint());
     SchemaHistory history = new SchemaHistory(list(in, () -> schema(name, in)));
     Set<Integer> notNull = new TreeSet<>(list(in, in::count));
     TableProperties properties = new TableProperties(properties(in));
-    List<Cdc> cdcs = list(in, () -> cdc(id, name, in));
+    List<Cdc> cdcs = list(in, () -> cdc(id, name, in, restores));
     Rework rework = rework(history.latest(), in);
     Image defaults = new Image(history.latest(), in.array(), in.position(), in.array().length);
     Table table =
@@ -310,12 +311,20 @@ public final class CatalogRecords {
     out.putVarint(Objects.requireNonNullElse(cdc.dropped(), Hlc.MIN).value());
   }
 
-  private static Cdc cdc(int tableId, TableName table, ByteCursor in) {
+  private static Cdc cdc(int tableId, TableName table, ByteCursor in, Restores restores) {
     TableName name = new TableName(table.schema(), in.text());
     Set<Scope> include = Sets.immutableEnumSet(list(in, () -> Scope.valueOf(in.text())));
     Cdc cdc =
         new Cdc(
-            name, tableId, table, include, properties(in), new Hlc(in.varint()), in.varint(), null);
+            name,
+            tableId,
+            table,
+            include,
+            properties(in),
+            new Hlc(in.varint()),
+            in.varint(),
+            null,
+            restores.suffix());
     Hlc dropped = new Hlc(in.varint());
     return dropped.equals(Hlc.MIN) ? cdc : cdc.droppedAt(dropped);
   }

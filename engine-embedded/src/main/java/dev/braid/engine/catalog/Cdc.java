@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param include the scopes of its INCLUDE clause; empty if it had none
  * @param priorLsn see {@link Capture#priorLsn}
  * @param dropped null while it is enabled
+ * @param restores see {@link Restores#suffix}
  */
 public record Cdc(
     TableName name,
@@ -26,7 +27,8 @@ public record Cdc(
     Map<String, String> properties,
     Hlc created,
     long priorLsn,
-    @Nullable Hlc dropped) {
+    @Nullable Hlc dropped,
+    String restores) {
   private static final DateTimeFormatter CREATED =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
@@ -47,7 +49,8 @@ public record Cdc(
         + "/"
         + created.epochMilli()
         + "/"
-        + CREATED.format(created.toInstant());
+        + CREATED.format(created.toInstant())
+        + restores;
   }
 
   public Capture capture() {
@@ -64,6 +67,7 @@ public record Cdc(
   }
 
   Cdc droppedAt(Hlc timestamp) {
-    return new Cdc(name, tableId, table, include, properties, created, priorLsn, timestamp);
+    return new Cdc(
+        name, tableId, table, include, properties, created, priorLsn, timestamp, restores);
   }
 }

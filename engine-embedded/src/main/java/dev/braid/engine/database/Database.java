@@ -13,6 +13,7 @@ import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.view.Views;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -129,6 +130,18 @@ public final class Database implements AutoCloseable {
     engine.rows.expire(table);
     catalog().capturesOf(table).forEach(capture -> changes(capture).trim());
     engine.retention.apply(table, true);
+  }
+
+  /**
+   * Copies the database, with every commit so far, into a new directory.
+   *
+   * @param place a name in the database's folder {@code backups}, or a path
+   * @param anywhere whether it may be a path
+   */
+  public void backUp(String place, boolean anywhere) {
+    Path target = engine().location.backup(place, anywhere);
+    engine.committer.alone(engine.timeline::mark);
+    engine.store.backUp(target);
   }
 
   private Engine engine() {

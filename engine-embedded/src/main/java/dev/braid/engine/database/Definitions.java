@@ -155,7 +155,8 @@ public final class Definitions {
                   ImmutableMap.copyOf(properties),
                   new Hlc(step.nextMillisecond()),
                   step.lsn(),
-                  null);
+                  null,
+                  engine.timeline.restores().suffix());
 
           return save(table.withCdc(cdc), step);
         });

@@ -11,6 +11,7 @@ import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
+import dev.braid.engine.timeline.Fork;
 import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.upkeep.Housekeeper;
@@ -98,6 +99,7 @@ final class Engine {
     Path directory = location.directory();
     Store store = directory == null ? Store.inMemory() : Store.open(directory);
     try {
+      Fork.ifBackup(store, clock);
       Engine engine = new Engine(location, store, clock);
       engine.housekeeper.start();
       return engine;

@@ -1,5 +1,7 @@
 package dev.braid.engine.database;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import dev.braid.engine.error.ErrorCode;
 import java.io.IOException;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 record Location(String url, @Nullable Path directory) {
   private static final Pattern URL =
       Pattern.compile("jdbc:braid:(mem|file):(.*\\S.*)", Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern BACKUP_NAME = Pattern.compile("\\w[\\w.-]{0,199}");
 
   static Location parse(String url) {
     Matcher parts = URL.matcher(url.strip());
@@ -45,6 +49,34 @@ record Location(String url, @Nullable Path directory) {
       throw ErrorCode.BAD_URL.exception(
           "The URL's directory cannot be used: " + e.getMessage() + ". Name another one.", e);
     }
+  }
+
+  /** See {@link Database#backUp}. */
+  Path backup(String place, boolean anywhere) {
+    if (directory == null) {
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "A mem database has no files to back up. Use jdbc:braid:file:DIRECTORY.");
+    }
+    Path backups = directory.resolve("backups");
+    if (BACKUP_NAME.matcher(place).matches()) {
+      return backups.resolve(place);
+    } else if (!anywhere) {
+      throw ErrorCode.FORBIDDEN.exception(
+          "A server makes backups only in the folder backups of its data directory. Give a name of letters, digits, '_', '.' and '-', and no path.");
+    } else if (place.isBlank()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The backup needs a name, or the path of a new directory.");
+    }
+    // A path that no URL can name would make a backup that nobody can open.
+    Path target = requireNonNull(parse("jdbc:braid:file:" + place).directory);
+    if (target.startsWith(directory) && !backups.equals(target.getParent())) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          target
+              + " lies among the database's own files. Give a name, or a path outside "
+              + directory
+              + ".");
+    }
+    return target;
   }
 
   /**

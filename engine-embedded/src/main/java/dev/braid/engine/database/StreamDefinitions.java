@@ -161,7 +161,8 @@ public final class StreamDefinitions {
                 delivery == null || delivery.since() == null ? step.lsn() : 0,
                 tables,
                 options)
-            .delivering(delivery);
+            .delivering(delivery)
+            .through(engine.timeline.restores());
     if (!stream.begins().equals(stream.created())) {
       step.catalog().storedTables().stream()
           .filter(stream::covers)

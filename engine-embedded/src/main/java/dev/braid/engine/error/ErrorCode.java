@@ -1,5 +1,6 @@
 package dev.braid.engine.error;
 
+import dev.braid.core.jdbc.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's failures. Those that Phoenix has too carry its SQLSTATE and code. */
@@ -47,6 +48,8 @@ public enum ErrorCode {
   CANNOT_OPEN("08004", 103),
   CLOSED("08003", 111),
   STORAGE("58030", 101),
+  DAMAGED(Sql.DAMAGED, 0),
+  FORBIDDEN("42501", 0),
   ILLEGAL_DATA("22000", 201),
   NULL_NOT_ALLOWED("23018", 218),
   CONFLICT("40001", 523),

@@ -156,8 +156,12 @@ final class EmbeddedPrepared implements Prepared {
   }
 
   @CanIgnoreReturnValue
-  private static Tuples define(Stmt.Ddl ddl, Context context) {
+  private Tuples define(Stmt.Ddl ddl, Context context) {
     try {
+      if (ddl instanceof Stmt.Backup backup) {
+        session.backUp((String) context.required(backup.to(), Typing.VARCHAR));
+        return Tuples.of(List.of());
+      }
       return Definition.run(ddl, context);
     } catch (EngineException e) {
       throw e.at(ddl.table().at());

@@ -27,6 +27,7 @@ public final class EmbeddedSession implements Session {
   private @Nullable Transaction transaction;
   private boolean autoCommit = true;
   private boolean closed;
+  private boolean remote;
 
   /** Takes over the handle. */
   EmbeddedSession(Database database, long memoryLimit) {
@@ -35,12 +36,19 @@ public final class EmbeddedSession implements Session {
   }
 
   /** Opens {@code jdbc:braid:mem:NAME} or {@code jdbc:braid:file:DIR}. */
-  public static Session open(String url) throws SQLException {
+  public static EmbeddedSession open(String url) throws SQLException {
     try {
       return new EmbeddedSession(Database.open(url), Runtime.getRuntime().maxMemory() / 4);
     } catch (EngineException e) {
       throw e.toSqlException();
     }
+  }
+
+  /** As {@link #open}, for a server's client, who may not name the host's files. */
+  public static Session openForClient(String url) throws SQLException {
+    EmbeddedSession session = open(url);
+    session.remote = true;
+    return session;
   }
 
   @Override
@@ -110,6 +118,10 @@ public final class EmbeddedSession implements Session {
       }
       throw e.toSqlException();
     }
+  }
+
+  void backUp(String place) {
+    database.backUp(place, !remote);
   }
 
   Inputs inputs(int parameterCount) {

@@ -21,6 +21,10 @@ import java.util.stream.Stream;
 final class Directory implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final String MARKER = "BRAID";
+
+  /** Is there from when a backup is made until it is first opened. */
+  private static final String BACKUP = "RESTORE";
+
   private static final String HEADING = "Braid database, format ";
 
   private final Path path;
@@ -111,8 +115,55 @@ final class Directory implements AutoCloseable {
   }
 
   void markCreated() throws IOException {
+    writeFormat(marker);
+    sync(path);
+  }
+
+  private static void writeFormat(FileChannel marker) throws IOException {
     marker.write(UTF_8.encode(HEADING + FORMAT + "\n"));
     marker.force(true);
+  }
+
+  /** Makes a copy of RocksDB's files a database. */
+  static void markBackup(Path copy) throws IOException {
+    Files.createFile(copy.resolve(BACKUP));
+    try (FileChannel marker =
+        FileChannel.open(
+            copy.resolve(MARKER), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      writeFormat(marker);
+    }
+    sync(copy);
+  }
+
+  boolean isBackup() {
+    return Files.exists(path.resolve(BACKUP));
+  }
+
+  void markRestored() throws IOException {
+    Files.delete(path.resolve(BACKUP));
+    sync(path);
+  }
+
+  /** Puts the names in a directory on disk. Windows cannot, and needs no help. */
+  static void sync(Path directory) throws IOException {
+    if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      try (FileChannel names = FileChannel.open(directory)) {
+        names.force(true);
+      }
+    }
+  }
+
+  /** Refuses a database that would open, but without some of its commits. */
+  static EngineException incomplete(Path path, String what) {
+    return refusal(
+        path,
+        "it is damaged: "
+            + what
+            + ". No file was changed. Restore it from a backup. To go on with what is left instead, as if that were a backup, rename its file "
+            + Receipt.NAME
+            + " to "
+            + BACKUP
+            + ".");
   }
 
   static EngineException refusal(Path path, String reason) {

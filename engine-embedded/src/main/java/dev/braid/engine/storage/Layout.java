@@ -30,7 +30,8 @@ public final class Layout {
     LOSSES('l'),
     POSITION('o'),
     EVICTION('e'),
-    HOLD('h');
+    HOLD('h'),
+    RESTORE('b');
 
     private final char tag;
 

@@ -7,6 +7,7 @@ import dev.braid.core.bytes.ByteCursor;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,7 @@ import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -37,6 +39,12 @@ public final class Store implements AutoCloseable {
     T call() throws RocksDBException;
   }
 
+  private interface Note {
+    void on(Receipt receipt) throws IOException, RocksDBException;
+  }
+
+  private static final System.Logger LOG = System.getLogger(Store.class.getName());
+
   private final Tuning tuning;
   private final @Nullable Directory directory;
   private final RocksDB rocks;
@@ -45,16 +53,20 @@ public final class Store implements AutoCloseable {
   private final CompactRangeOptions compactions;
   private final Set<View> views = ConcurrentHashMap.newKeySet();
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private @Nullable Receipt receipt;
   private boolean closed;
 
   private Store(String path, @Nullable Directory directory, boolean create)
-      throws RocksDBException {
+      throws RocksDBException, IOException {
     this.directory = directory;
     tuning = new Tuning(directory == null);
     List<ColumnFamilyHandle> opened = new ArrayList<>();
     try {
+      if (directory != null) {
+        requireComplete(Path.of(path), tuning);
+      }
       rocks = RocksDB.open(tuning.database(create), path, tuning.families(), opened);
-    } catch (RocksDBException e) {
+    } catch (RocksDBException | IOException | RuntimeException e) {
       tuning.close();
       throw e;
     }
@@ -65,11 +77,36 @@ public final class Store implements AutoCloseable {
     compactions = tuning.compactions();
   }
 
+  /** It only reads, since opening to write deletes the files that seem to be of no use. */
+  private static void requireComplete(Path path, Tuning tuning)
+      throws RocksDBException, IOException {
+    Receipt.Contents written = Receipt.read(path);
+    if (written == null) {
+      return;
+    }
+    if (!written.fitsManifest(path)) {
+      throw Directory.incomplete(path, "its MANIFEST was cut short or altered");
+    }
+    // Every log is read and counted, but only this family's writes are applied.
+    List<ColumnFamilyHandle> opened = new ArrayList<>();
+    try (RocksDB rocks =
+        RocksDB.openReadOnly(
+            tuning.database(false), path.toString(), tuning.families().subList(0, 1), opened)) {
+      opened.forEach(ColumnFamilyHandle::close);
+      if (rocks.getLatestSequenceNumber() < written.sequence()) {
+        throw Directory.incomplete(
+            path, "its last commits are missing, as a .log file was deleted, cut short or altered");
+      }
+    }
+  }
+
   public static Store inMemory() {
     try {
       return new Store("/braid", null, true);
     } catch (RocksDBException e) {
       throw failure(e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -85,13 +122,19 @@ public final class Store implements AutoCloseable {
       if (create) {
         directory.markCreated();
       }
+      store.receipt = new Receipt(path);
+      store.noteFiles();
       return store;
-    } catch (IOException | RocksDBException e) {
+    } catch (IOException | RocksDBException | EngineException e) {
       EngineException refusal =
-          Directory.refusal(
-              path,
-              e
-                  + ". Check its permissions and the free space, or restore it from a copy if it is damaged.");
+          e instanceof EngineException own
+              ? own
+              : Directory.refusal(
+                  path,
+                  e instanceof RocksDBException rocks && isDamage(rocks)
+                      ? "it is damaged: " + e.getMessage() + ". Restore it from a backup."
+                      : e
+                          + ". Check its permissions and the free space, or restore it from a backup if it is damaged.");
       try {
         opened.close();
       } catch (Exception second) {
@@ -157,9 +200,72 @@ public final class Store implements AutoCloseable {
               return false;
             }
             rocks.write(writes, contents);
+            note(receipt -> receipt.note(rocks.getLatestSequenceNumber()));
             return true;
           }
         });
+  }
+
+  /** Brings the {@link Receipt} up to what RocksDB has done in the background. */
+  public void noteFiles() {
+    guarded(
+        () -> {
+          note(
+              receipt -> {
+                RocksDB.LiveFiles live = rocks.getLiveFiles(false);
+                String manifest =
+                    live.files.stream()
+                        .filter(file -> file.contains("MANIFEST"))
+                        .findAny()
+                        .orElseThrow();
+                receipt.note(rocks.getLatestSequenceNumber(), manifest, live.manifestFileSize);
+              });
+          return true;
+        });
+  }
+
+  /** A receipt that is behind only notices less, so its failure is not that of a write. */
+  private void note(Note note) {
+    try {
+      if (receipt != null) {
+        note.on(receipt);
+      }
+    } catch (IOException | RocksDBException e) {
+      LOG.log(System.Logger.Level.DEBUG, "The database's receipt was not written.", e);
+    }
+  }
+
+  /** Copies the store as it is at one moment into a new directory. Reads and writes go on. */
+  public void backUp(Path target) {
+    guarded(
+        () -> {
+          try {
+            Backup.write(rocks, target);
+            return true;
+          } catch (IOException e) {
+            throw ErrorCode.STORAGE.exception(
+                "No backup was made in "
+                    + target
+                    + ": "
+                    + e
+                    + ". Check its permissions and the free space.",
+                e);
+          }
+        });
+  }
+
+  /** Whether it is a backup, until {@link #markRestored}. */
+  public boolean isBackup() {
+    return directory != null && directory.isBackup();
+  }
+
+  public void markRestored() {
+    try {
+      requireNonNull(directory).markRestored();
+    } catch (IOException e) {
+      throw ErrorCode.CANNOT_OPEN.exception(
+          "The backup cannot be opened: " + e + ". Check its permissions.", e);
+    }
   }
 
   /** Gives back the space of what was deleted between two keys. It can take long. */
@@ -183,6 +289,7 @@ public final class Store implements AutoCloseable {
             }
             return true;
           });
+      noteFiles();
     }
   }
 
@@ -226,11 +333,28 @@ public final class Store implements AutoCloseable {
   }
 
   static EngineException failure(RocksDBException cause) {
+    if (isDamage(cause)) {
+      return ErrorCode.DAMAGED.exception(
+          "A file of the database is damaged: "
+              + cause.getMessage()
+              + ". Restore the database from a backup.",
+          cause);
+    }
+    // RocksDB watches for space by itself. From any other failed write it recovers only by opening.
+    Status status = cause.getStatus();
     return ErrorCode.STORAGE.exception(
-        "The database's storage failed: "
-            + cause.getMessage()
-            + ". Check the disk and its free space, and try again.",
+        status != null && status.getSubCode() == Status.SubCode.NoSpace
+            ? "The disk is full: "
+                + cause.getMessage()
+                + ". No commit is lost. Free 64 MB or more, and writes go on within seconds."
+            : "The database's storage failed: "
+                + cause.getMessage()
+                + ". Check the disk and its quota. If writes still fail, close the database and open it again.",
         cause);
+  }
+
+  private static boolean isDamage(RocksDBException failure) {
+    return failure.getStatus() != null && failure.getStatus().getCode() == Status.Code.Corruption;
   }
 
   @Override
@@ -246,6 +370,7 @@ public final class Store implements AutoCloseable {
       handles.values().forEach(ColumnFamilyHandle::close);
       rocks.close();
       tuning.close();
+      note(Receipt::close);
       if (directory != null) {
         directory.close();
       }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Properties;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -30,19 +31,23 @@ final class Tuning implements AutoCloseable {
   private final boolean inMemory;
 
   Tuning(boolean inMemory) {
-    RocksDB.loadLibrary();
+    NativeLibrary.load();
     this.inMemory = inMemory;
   }
 
   DBOptions database(boolean create) {
+    Properties unnamedInJava = new Properties();
+    // Without it, a log that is missing between two others goes unnoticed.
+    unnamedInJava.setProperty("track_and_verify_wals_in_manifest", String.valueOf(!inMemory));
     DBOptions options =
-        own(new DBOptions())
+        own(DBOptions.getDBOptionsFromProps(unnamedInJava))
             .setCreateIfMissing(create)
             .setCreateMissingColumnFamilies(create)
             // The default stops at damage in the middle of the log, and drops the commits after it
             // in silence.
             .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
             .setMaxTotalWalSize(256 * MB)
+            .setMaxManifestFileSize(8 * MB)
             // Commits are grouped before they get here.
             .setAllowConcurrentMemtableWrite(false)
             .setMaxOpenFiles(512)

@@ -288,6 +288,12 @@ final class StatementReader extends SqlBaseVisitor<Stmt> {
   }
 
   @Override
+  public Stmt visitBackup(SqlParser.BackupContext backup) {
+    return new Stmt.Backup(
+        new Target(TableName.ALL, null, Lexemes.at(backup)), expressions.visit(backup.value()));
+  }
+
+  @Override
   public Stmt visitDropCdc(SqlParser.DropCdcContext drop) {
     Target table = target(drop.tableName());
     TableName name = new TableName(table.name().schema(), Lexemes.name(drop.name()));

@@ -106,6 +106,7 @@ public sealed interface Stmt {
           Compact,
           CreateCdc,
           DropCdc,
+          Backup,
           StreamStmt {
     Target table();
   }
@@ -162,6 +163,9 @@ public sealed interface Stmt {
 
   /** DROP CDC. */
   record DropCdc(Target cdc, Target table, boolean ifExists) implements Ddl {}
+
+  /** BACKUP. Its target is the whole database. */
+  record Backup(Target table, Expr to) implements Ddl {}
 
   /** A query that is no SELECT. */
   sealed interface Show extends Stmt {}

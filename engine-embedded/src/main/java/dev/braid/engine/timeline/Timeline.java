@@ -2,16 +2,13 @@ package dev.braid.engine.timeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.bytes.ByteCursor;
-import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
+import dev.braid.engine.catalog.Restores;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.storage.Batch;
-import dev.braid.engine.storage.Family;
-import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import java.time.Clock;
 import java.util.Set;
@@ -35,13 +32,13 @@ public final class Timeline {
   /** A catalog with all changes up to a resolved timestamp, and none after it. */
   public record Moment(Catalog catalog, Hlc resolved) {}
 
-  private static final byte[] RECORD = Layout.meta(Layout.DATABASE, Layout.Section.CLOCK);
   private static final long LEASE_MILLIS = 500;
   private static final long PAUSE_NANOS = 100_000;
   private static final int MAX_PAUSES = 10;
 
   private final Store store;
   private final Clock clock;
+  private final Restores restores;
   private final Watchers watchers = new Watchers();
   private Catalog catalog;
   private long lsn;
@@ -58,12 +55,10 @@ public final class Timeline {
     this.store = store;
     this.clock = clock;
     catalog = CatalogRecords.load(store);
-    byte[] record = store.get(Family.META, RECORD);
-    if (record != null) {
-      ByteCursor in = new ByteCursor(record, 0);
-      ceiling = in.varint();
-      lsn = in.varint();
-    }
+    restores = Restores.load(store);
+    Marks marks = Marks.load(store);
+    ceiling = marks.ceiling();
+    lsn = marks.lsn();
     issued = ceiling;
     resolved = ceiling;
     committed = ceiling;
@@ -71,6 +66,10 @@ public final class Timeline {
 
   public Clock clock() {
     return clock;
+  }
+
+  public Restores restores() {
+    return restores;
   }
 
   public Watchers watchers() {
@@ -151,16 +150,18 @@ public final class Timeline {
     return true;
   }
 
+  /** Stores what is resolved, so that a backup is known to reach it. The caller is the writer. */
+  public synchronized void mark() {
+    store.write(batch -> save(ceiling, lsn, batch));
+  }
+
   private synchronized long nextCeiling() {
     return Math.max(
         Math.max(ceiling, present()), Hlc.startOf(clock.millis() + LEASE_MILLIS).value());
   }
 
-  private static void save(long ceiling, long lsn, Batch batch) {
-    ByteSink out = new ByteSink(20);
-    out.putVarint(ceiling);
-    out.putVarint(lsn);
-    batch.put(Family.META, RECORD, out.toArray());
+  private synchronized void save(long ceiling, long lsn, Batch batch) {
+    new Marks(ceiling, lsn, issued).save(batch);
   }
 
   long issue(boolean newMillisecond) {

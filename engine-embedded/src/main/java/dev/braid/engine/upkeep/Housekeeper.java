@@ -112,6 +112,7 @@ public final class Housekeeper {
 
   /** Rounds expire rows too, as an alarm misses a clock that jumps. */
   private void round() {
+    store.noteFiles();
     expire();
     long committed = timeline.committed();
     boolean written = committed != balancedAt;

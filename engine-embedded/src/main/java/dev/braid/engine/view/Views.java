@@ -137,7 +137,9 @@ public final class Views {
           catchUp(view, goOn);
         }
       } catch (EngineException e) {
-        if (ErrorCode.STORAGE.matches(e) || ErrorCode.CLOSED.matches(e)) {
+        if (ErrorCode.STORAGE.matches(e)
+            || ErrorCode.DAMAGED.matches(e)
+            || ErrorCode.CLOSED.matches(e)) {
           throw e;
         } else if (!ErrorCode.TABLE_UNDEFINED.matches(e) && stopped.add(view)) {
           LOG.log(System.Logger.Level.WARNING, e.problem());

@@ -91,6 +91,19 @@ record GroupState(
         new UUID(random.nextLong(), random.nextLong()).toString(), TEXT.write(this::write));
   }
 
+  /** The state as it stands in some streams, whose database may have been restored since. */
+  static GroupState of(CheckpointStore.Key key, CheckpointStore.Entry entry, List<Feed> feeds) {
+    GroupState stored = of(key, entry);
+    return new GroupState(
+        stored.use,
+        Positions.carry(stored.position, feeds),
+        stored.moveTo == null ? null : Positions.carry(stored.moveTo, feeds),
+        stored.members,
+        stored.leases,
+        stored.epoch,
+        stored.note);
+  }
+
   static GroupState of(CheckpointStore.Key key, CheckpointStore.Entry entry) {
     try {
       return TEXT.read(entry.state(), GroupState::read);

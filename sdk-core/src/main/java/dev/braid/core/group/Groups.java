@@ -52,7 +52,7 @@ public final class Groups {
     while (entry == null) {
       entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
     }
-    GroupState state = GroupState.of(key(group), entry);
+    GroupState state = GroupState.of(key(group), entry, feeds);
     state.requireFit(group, feeds, kind.use());
     hold(group, state.destination());
   }
@@ -63,12 +63,13 @@ public final class Groups {
     CheckpointStore.Entry stored = store.load(key(group));
     while (true) {
       GroupState moved =
-          (stored == null ? GroupState.at(target) : GroupState.of(key(group), stored))
+          (stored == null ? GroupState.at(target) : GroupState.of(key(group), stored, feeds))
               .movedTo(target);
       CheckpointStore.Entry next = moved.toEntry(random);
       stored = store.swap(key(group), stored == null ? null : stored.version(), next);
       if (next.equals(stored)
-          || (stored != null && GroupState.of(key(group), stored).destination().equals(target))) {
+          || (stored != null
+              && GroupState.of(key(group), stored, feeds).destination().equals(target))) {
         return;
       }
     }
@@ -107,7 +108,7 @@ public final class Groups {
    */
   public void vacate(String group) throws SQLException {
     CheckpointStore.Entry stored = store.load(key(group));
-    GroupState state = stored == null ? null : GroupState.of(key(group), stored);
+    GroupState state = stored == null ? null : GroupState.of(key(group), stored, feeds);
     if (stored != null && state != null && !state.members().isEmpty()) {
       GroupState vacant =
           new GroupState(
@@ -127,7 +128,7 @@ public final class Groups {
   }
 
   private @Nullable Standing standing(String group, CheckpointStore.@Nullable Entry entry) {
-    GroupState state = entry == null ? null : GroupState.of(key(group), entry);
+    GroupState state = entry == null ? null : GroupState.of(key(group), entry, feeds);
     return state == null
         ? null
         : new Standing(state.use(), state.destination(), state.members().size());
@@ -174,7 +175,7 @@ public final class Groups {
     if (entry == null) {
       return null;
     }
-    GroupState state = GroupState.of(key(group), entry);
+    GroupState state = GroupState.of(key(group), entry, feeds);
     List<GroupInfo.Checkpoint> checkpoints = new ArrayList<>();
     for (int i = 0; i < feeds.size(); i++) {
       checkpoints.addAll(new LagProbe(feeds.get(i), i, state).checkpoints());

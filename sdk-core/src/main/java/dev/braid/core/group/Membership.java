@@ -350,7 +350,7 @@ final class Membership<T> {
               + key.group()
               + " was dropped while this worker ran. Start a new worker to create it again.");
     }
-    GroupState stored = GroupState.of(key, entry);
+    GroupState stored = GroupState.of(key, entry, reading.feeds());
     stored.requireFit(key.group(), reading.feeds(), intake.use());
     return stored;
   }

@@ -22,6 +22,9 @@ public final class Sql implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** The engine's SQLSTATE for a damaged file, which is no outage: asking again will not help. */
+  public static final String DAMAGED = "XX001";
+
   private final Connection connection;
 
   private Sql(Connection connection) {

@@ -1,11 +1,13 @@
 package dev.braid.core.reader;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
+import dev.braid.core.lineage.Restore;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Hlc;
@@ -29,8 +31,7 @@ public final class Positions {
       throws SQLException {
     if (start instanceof Start.After after) {
       feeds.forEach(Feed::requireResumable);
-      requireMatch(after.position(), feeds);
-      return after.position();
+      return requireMatch(after.position(), feeds);
     }
     Progress shared = null;
     if (start instanceof Start.At at) {
@@ -80,8 +81,25 @@ public final class Positions {
     return resolve(Start.earliest(), feeds, Hlc.MAX, () -> Duration.ZERO);
   }
 
-  /** Checks that a position was taken from these very streams. */
-  public static void requireMatch(Position position, List<Feed> feeds) {
+  /** The position under the identities that restores have given its streams, if they kept it. */
+  public static Position carry(Position position, List<Feed> feeds) {
+    List<Position.Part> parts = new ArrayList<>(position.parts());
+    for (int i = 0; i < Math.min(parts.size(), feeds.size()); i++) {
+      Position.Part part = parts.get(i);
+      Restore restore = Restore.between(part.identity(), feeds.get(i).identity());
+      if (restore != null && restore.kept(part.progress())) {
+        parts.set(i, new Position.Part(part.stream(), feeds.get(i).identity(), part.progress()));
+      }
+    }
+    return new Position(parts);
+  }
+
+  /**
+   * Checks that a position was taken from these very streams, and gives it {@link #carry carried}.
+   */
+  @CanIgnoreReturnValue
+  public static Position requireMatch(Position given, List<Feed> feeds) {
+    Position position = carry(given, feeds);
     List<TableName> taken = position.parts().stream().map(Position.Part::stream).toList();
     List<TableName> asked = feeds.stream().map(Feed::name).toList();
     if (!taken.equals(asked)) {
@@ -95,8 +113,12 @@ public final class Positions {
     for (int i = 0; i < feeds.size(); i++) {
       Position.Part part = position.parts().get(i);
       if (!part.identity().equals(feeds.get(i).identity())) {
-        throw new StreamReplacedException(part.stream(), part.identity());
+        Restore restore = Restore.between(part.identity(), feeds.get(i).identity());
+        throw restore == null
+            ? new StreamReplacedException(part.stream(), part.identity())
+            : new StreamReplacedException(part.stream(), restore.backup().toInstant());
       }
     }
+    return position;
   }
 }

@@ -41,8 +41,8 @@ public record WholeTransaction(Commit changes, Position streams) implements Tran
    * retained point moves on, past the last commit that retention has cut into. Any other moves back
    * to the start of a commit that it cuts. It blocks.
    */
-  public static Position align(Position position, List<Feed> feeds) throws SQLException {
-    Positions.requireMatch(position, feeds);
+  public static Position align(Position given, List<Feed> feeds) throws SQLException {
+    Position position = Positions.requireMatch(given, feeds);
     if (position.equals(Positions.earliest(feeds))) {
       return position.parts().stream()
           .map(part -> part.progress().start())

@@ -1,5 +1,6 @@
 package dev.braid.core.wire;
 
+import dev.braid.core.jdbc.Sql;
 import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,7 +46,9 @@ public record Problem(int status, String code, String detail, Map<String, String
 
   /** Whether the same request may succeed later. */
   public boolean isTransient() {
-    return status >= 500 || status == 408 || status == 429;
+    return (status >= 500 && !Sql.DAMAGED.equals(facts.get("sql_state")))
+        || status == 408
+        || status == 429;
   }
 
   boolean isHarmless() {

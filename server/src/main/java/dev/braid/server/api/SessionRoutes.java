@@ -43,7 +43,7 @@ final class SessionRoutes {
   }
 
   private HostedSession register(String id) throws SQLException {
-    HostedSession session = new HostedSession(EmbeddedSession.open(url));
+    HostedSession session = new HostedSession(EmbeddedSession.openForClient(url));
     if (sessions.putIfAbsent(id, session) != null) {
       session.close();
       throw Refusal.malformed("A session with this id is open.");

@@ -51,7 +51,7 @@ final class SqlRoute {
     }
     statements.increment();
     return Mono.usingWhen(
-        Mono.fromCallable(() -> EmbeddedSession.open(url)),
+        Mono.fromCallable(() -> EmbeddedSession.openForClient(url)),
         session ->
             Mono.fromCallable(() -> execute(session, request, exchange.access()))
                 .flatMap(result -> send(exchange, result)),

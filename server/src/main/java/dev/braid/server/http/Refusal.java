@@ -4,6 +4,7 @@ import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.UnknownStreamException;
+import dev.braid.core.jdbc.Sql;
 import dev.braid.core.time.Instants;
 import dev.braid.core.wire.Problem;
 import dev.braid.engine.error.EngineException;
@@ -77,7 +78,7 @@ public final class Refusal extends RuntimeException {
       case "42501" -> 403;
       case "23505", "40001", "55006" -> 409;
       case "72000" -> 410;
-      case "58030" -> 500;
+      case "58030", Sql.DAMAGED -> 500;
       case "08003" -> 503;
       default -> 400;
     };

@@ -108,6 +108,7 @@ class SafetyTest extends Served {
               "DELETE FROM orders",
               "DROP TABLE orders",
               "ALTER TABLE orders COMPACT",
+              "BACKUP TO 'b'",
               "ALTER CDC orders_cdc RELEASE 'g'")) {
         reader.sql(sql).assertProblem(403, "read-only");
         assertFails("42501", () -> connection.createStatement().execute(sql));

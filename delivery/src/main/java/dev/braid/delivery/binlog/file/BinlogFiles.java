@@ -3,6 +3,7 @@ package dev.braid.delivery.binlog.file;
 import com.google.common.collect.Lists;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
+import dev.braid.core.lineage.Restore;
 import dev.braid.core.time.Hlc;
 import dev.braid.delivery.binlog.event.Groups;
 import java.io.Closeable;
@@ -11,6 +12,8 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * clients get nothing else. One thread writes, and any may read.
  */
 public final class BinlogFiles implements Closeable {
+  private static final Instant NUMBERING_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
+  private static final int LAST_FIRST_FILE = 900_000_000;
+
   private final Path directory;
   private final Claim claim;
   private Anchor anchor;
@@ -86,6 +92,14 @@ public final class BinlogFiles implements Closeable {
   /** Refuses the streams of a position unless it is their binlog, or nobody's yet. */
   public void requireFor(Position streams) {
     Tip end = tip();
+    Restore restore = Restore.latest(streams.parts().get(0).identity());
+    if (end == null && restore != null) {
+      // Nothing says how far the binlog before the restore had come, but not to a file a second.
+      long seconds = NUMBERING_EPOCH.until(restore.restored().toInstant(), ChronoUnit.SECONDS);
+      anchor =
+          Anchor.notBegun(
+              (int) Math.max(anchor.place().file(), Math.min(seconds, LAST_FIRST_FILE)));
+    }
     if (end != null && !areSame(end.position(), streams)) {
       throw new BraidException(
           "The directory "
@@ -94,7 +108,7 @@ public final class BinlogFiles implements Closeable {
               + end.position().parts().stream()
                   .map(part -> part.stream().toString())
                   .collect(Collectors.joining(", "))
-              + ", or of one that was dropped. Move the directory away to begin a new binlog.");
+              + ", or of one that was dropped or restored from a backup. Move the directory away to begin a new binlog.");
     }
   }
 
