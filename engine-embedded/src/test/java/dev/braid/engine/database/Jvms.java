@@ -9,7 +9,6 @@ import java.util.List;
 final class Jvms {
   private Jvms() {}
 
-  /** A killed JVM leaves its copy of RocksDB's library in its temporary directory. */
   static Process start(List<String> launcher, Path temporary, Class<?> main, String... arguments)
       throws IOException {
     List<String> command = new ArrayList<>(launcher);
@@ -17,6 +16,8 @@ final class Jvms {
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
             "-Djava.io.tmpdir=" + temporary,
             "-cp",
             System.getProperty("java.class.path"),
