@@ -15,9 +15,7 @@ final class EventFormat implements Format {
 
   @Override
   public byte[] key(PackedEvent event) {
-    buffer.out().writeStartObject().writeStringProperty("table", event.table()).writeName("key");
-    events.writeKey(event);
-    buffer.out().writeEndObject();
+    events.writeRowName(event);
     return buffer.take();
   }
 

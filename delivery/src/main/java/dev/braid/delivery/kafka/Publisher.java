@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes a stream exactly once. Each shift, after a takeover or after any failure:
@@ -33,10 +34,16 @@ import org.apache.kafka.common.KafkaException;
  */
 public final class Publisher implements Sink {
   private static final long TRANSACTION_BYTES = 64 << 20;
-  private static final long TRANSACTION_TIME = Duration.ofMillis(200).toNanos();
 
-  /** A transaction commits when no batch has come for this long. */
-  private static final Duration LINGER = Duration.ofMillis(3);
+  /** A transaction commits when it is this old, or no batch has come for the linger. */
+  private record Pace(Duration age, Duration linger) {}
+
+  private static final Pace LIVE = new Pace(Duration.ofMillis(100), Duration.ofMillis(3));
+
+  /** A commit drains the producer's pipeline, so a backlog gets few. */
+  private static final Pace BULK = new Pace(Duration.ofMillis(500), Duration.ofMillis(50));
+
+  private static final long BULK_BYTES = 1 << 20;
 
   /** With nothing to send, the position still moves this often, to stay inside retention. */
   private static final long IDLE_RECEIPT = Duration.ofSeconds(5).toNanos();
@@ -134,10 +141,7 @@ public final class Publisher implements Sink {
         long begun = clock.getAsLong();
         do {
           write(batch);
-        } while (!out.endsAt(sent)
-            && outlet.bytes() < TRANSACTION_BYTES
-            && clock.getAsLong() - begun < TRANSACTION_TIME
-            && (batch = changes.poll(LINGER)) != null);
+        } while ((batch = more(changes, begun)) != null);
         if (outlet.bytes() > 0 || begun - committedAt >= IDLE_RECEIPT) {
           commit();
         }
@@ -146,6 +150,14 @@ public final class Publisher implements Sink {
       if (outlet.bytes() > 0 || out.endsAt(sent)) {
         commit();
       }
+    }
+
+    /** The next batch, if it is to join the open transaction. */
+    private @Nullable ChangeBatch more(Changes changes, long begun) throws InterruptedException {
+      Pace pace = outlet.bytes() < BULK_BYTES ? LIVE : BULK;
+      boolean full =
+          outlet.bytes() >= TRANSACTION_BYTES || clock.getAsLong() - begun >= pace.age().toNanos();
+      return full || out.endsAt(sent) ? null : changes.poll(pace.linger());
     }
 
     /** A change that cannot be delivered halts the stream just before itself. */

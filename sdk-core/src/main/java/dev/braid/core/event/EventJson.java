@@ -118,6 +118,14 @@ public final class EventJson {
     }
   }
 
+  /** Writes an object with just the event's {@code table} and {@code key}. */
+  public void writeRowName(PackedEvent event) {
+    rememberSchema(event);
+    out.writeStartObject().writeName(TABLE).writeString(table).writeName(KEY);
+    writeKey(event);
+    out.writeEndObject();
+  }
+
   private void remember(ChangeEvent event) {
     rememberSchema(event);
     if (event.version() != version) {
@@ -136,16 +144,14 @@ public final class EventJson {
     writeImage(cells, event.shape());
   }
 
-  /** Writes the object that {@code key} holds. */
-  public void writeKey(PackedEvent event) {
-    rememberSchema(event);
+  private void writeKey(PackedEvent event) {
     out.writeStartObject();
     int[] cells = event.shape().keyCells;
     for (int part = 0; part < cells.length; part++) {
-      event
-          .shape()
-          .types[cells[part]]
-          .writeJson(event.keyPart(part), out.writeName(labels[cells[part]]));
+      Cells.writeJson(
+          event.shape().types[cells[part]],
+          event.keyCell(part),
+          out.writeName(labels[cells[part]]));
     }
     out.writeEndObject();
   }

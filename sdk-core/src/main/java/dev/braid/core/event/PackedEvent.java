@@ -187,11 +187,15 @@ public final class PackedEvent implements ChangeEvent {
 
   /** The value of one part of the key. */
   public @Nullable Object keyPart(int part) {
+    return Cells.read(shape.types[shape.keyCells[part]], keyCell(part));
+  }
+
+  ByteCursor keyCell(int part) {
     ByteCursor in = new ByteCursor(bytes, anyImage());
     for (int cell = 0; cell < shape.keyCells[part]; cell++) {
       Cells.skip(in);
     }
-    return Cells.read(shape.types[shape.keyCells[part]], in);
+    return in;
   }
 
   private @Nullable PackedRow afterImage() {
@@ -249,9 +253,11 @@ public final class PackedEvent implements ChangeEvent {
     ByteSink row = new ByteSink(64);
     row.putText(table());
     row.put(origin() == Origin.SNAPSHOT ? 1 : 0);
-    int[] cells = Cells.offsets(bytes, anyImage(), shape.types.length);
-    for (int cell : shape.keyCells) {
-      row.put(bytes, cells[cell], cells[cell + 1] - cells[cell]);
+    for (int part = 0; part < shape.keyCells.length; part++) {
+      ByteCursor in = keyCell(part);
+      int start = in.position();
+      Cells.skip(in);
+      row.put(bytes, start, in.position() - start);
     }
     byte[] hash = Hashing.murmur3_128().hashBytes(row.array(), 0, row.size()).asBytes();
     return HexFormat.of().toHexDigits(timestamp)

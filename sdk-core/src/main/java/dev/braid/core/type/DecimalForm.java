@@ -14,6 +14,7 @@ import tools.jackson.core.JsonGenerator;
  * declares none, so equal numbers have equal bytes.
  */
 final class DecimalForm implements Form {
+  private static final int LONG_DIGITS = 19;
   private static final int MAX_DIGITS = 38;
   private static final int MAX_EXPONENT = 400;
 
@@ -109,6 +110,29 @@ final class DecimalForm implements Form {
   @Override
   public void writeJson(Object value, JsonGenerator out) {
     out.writeNumber(format(value));
+  }
+
+  /** Most amounts fit a long, and their digits need only a point put in. */
+  @Override
+  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+    int scale = bytes[offset];
+    long digits =
+        scale >= 0 && scale < LONG_DIGITS && length <= 1 + Long.BYTES
+            ? ByteCursor.signed(bytes, offset + 1, length - 1)
+            : -1;
+    if (digits < 0) {
+      writeJson(read(bytes, offset, length), out);
+      return;
+    }
+    char[] text = new char[LONG_DIGITS + 1];
+    int at = text.length;
+    for (int place = 0; digits > 0 || place <= scale; place++, digits /= 10) {
+      if (place == scale && scale > 0) {
+        text[--at] = '.';
+      }
+      text[--at] = (char) ('0' + digits % 10);
+    }
+    out.writeRawValue(text, at, text.length - at);
   }
 
   @Override
