@@ -44,7 +44,13 @@ final class Cluster implements AutoCloseable {
   Topic require(NewTopic wanted) throws InterruptedException {
     for (int tries = 0; ; tries++) {
       try {
-        return describe(wanted.name());
+        Topic topic = describe(wanted.name());
+        // A partition with no leader yet may refuse a producer's first batch and take its second,
+        // which stalls it. Asking for the end waits for the leader.
+        for (int partition = 0; tries > 0 && partition < topic.partitions(); partition++) {
+          end(new TopicPartition(topic.name(), partition));
+        }
+        return topic;
       } catch (UnknownTopicOrPartitionException e) {
         if (tries == 0) {
           create(wanted);
@@ -58,6 +64,7 @@ final class Cluster implements AutoCloseable {
   }
 
   /** The offset after a partition's last record, also if that is in an open transaction. */
+  @CanIgnoreReturnValue
   long end(TopicPartition partition) throws InterruptedException {
     return await(
             admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))

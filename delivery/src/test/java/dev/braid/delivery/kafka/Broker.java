@@ -194,6 +194,8 @@ public final class Broker {
   public static KafkaProducer<byte[], byte[]> producer(Map<String, Object> more) {
     Map<String, Object> config = new HashMap<>(more);
     config.put("bootstrap.servers", ADDRESS);
+    // A new partition may refuse the first batch and take the second, which stalls the producer.
+    config.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
