@@ -6,13 +6,13 @@ import com.google.common.collect.Multiset;
 import dev.braid.core.Start;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Instants;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.ConsumerGroup;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -158,7 +158,7 @@ final class ListenerFinder {
         case "earliest" -> Start.earliest();
         case "now" -> Start.now();
         case "snapshot" -> Start.snapshot();
-        default -> Start.at(Instant.parse(text));
+        default -> Start.at(Instants.parse(text));
       };
     } catch (DateTimeException e) {
       throw new SetupException(

@@ -158,6 +158,16 @@ class ListenerTest {
   }
 
   @Test
+  void aStartMayBeADateOrHaveASpaceAndAnOffset() {
+    app.write(1);
+    for (String start : List.of("2024-01-15", "2024-01-15 09:30:00+01:00")) {
+      ConfigurableApplicationContext context = app.with("start", start).start(Cache.class);
+      app.catchUp();
+      assertThat(context.getBean(Cache.class).seen).containsExactly(1L);
+    }
+  }
+
+  @Test
   void aSnapshotGivesTheRowsAndAPausedContextGoesOnWhereItStopped() {
     app.write(1, 2);
     app.run("DELETE FROM orders WHERE id = 1");

@@ -83,6 +83,8 @@ final class Diagnosis {
     int index = offending.getTokenIndex();
     if (offending.getType() == SqlLexer.UNCLOSED) {
       return "this quote or comment is never closed. In a string, write a backslash as \\\\.";
+    } else if (tokens.stream().anyMatch(token -> token.getText().equals("\0"))) {
+      return "it has a NUL character, as text in UTF-16 does. Save it as UTF-8.";
     } else if (offending.getType() == Token.EOF && index == 0) {
       return "there is no statement.";
     } else if (index > 0 && tokens.get(index - 1).getType() == SqlLexer.SEMICOLON) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -116,6 +117,9 @@ public final class Endpoint {
   public static String readToken(Path file) {
     try {
       return checkToken(Files.readString(file).replace(BYTE_ORDER_MARK, "").strip());
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(
+          "The token file " + file + " is not UTF-8 text. Save it as UTF-8.", e);
     } catch (IOException e) {
       throw new IllegalArgumentException(
           "The token file " + file + " cannot be read. Check its path and rights.", e);

@@ -88,6 +88,6 @@ record ShownChange(
   }
 
   private static @Nullable String shorten(@Nullable String value) {
-    return value == null ? null : Printable.escape(Printable.abridge(value, MAX_VALUE_CHARS));
+    return value == null ? null : Printable.escapeValue(Printable.abridge(value, MAX_VALUE_CHARS));
   }
 }

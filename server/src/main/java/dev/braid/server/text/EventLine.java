@@ -35,7 +35,7 @@ public final class EventLine {
       line.append(' ').append(column.label()).append('=').append(literal(key, column));
     }
     appendValues(event, line);
-    return Printable.escape(line.toString());
+    return Printable.escapeValue(line.toString());
   }
 
   private static void appendValues(ChangeEvent event, StringBuilder line) {

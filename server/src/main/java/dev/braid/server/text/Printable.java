@@ -9,6 +9,11 @@ public final class Printable {
 
   private Printable() {}
 
+  /** As {@link #escape}, with backslashes doubled, so that no two values look the same. */
+  public static String escapeValue(String text) {
+    return escape(text.replace("\\", "\\\\"));
+  }
+
   /** Spells out the characters that would break a line, steer a terminal or reorder the text. */
   public static String escape(String text) {
     int start = 0;

@@ -34,7 +34,7 @@ public final class TextTable {
   }
 
   public void add(List<String> values) {
-    List<String> row = values.stream().map(Printable::escape).toList();
+    List<String> row = values.stream().map(Printable::escapeValue).toList();
     if (streaming) {
       print(row);
       return;
