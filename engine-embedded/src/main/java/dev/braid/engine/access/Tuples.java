@@ -1,5 +1,6 @@
 package dev.braid.engine.access;
 
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.expression.Tuple;
 import java.util.Iterator;
 import java.util.List;
@@ -42,6 +43,16 @@ public interface Tuples extends AutoCloseable {
             row = next();
           }
           return row;
+        },
+        this::close);
+  }
+
+  /** Fails at the next row once the run must stop. */
+  default Tuples watched(Cancellation cancellation) {
+    return of(
+        () -> {
+          cancellation.check();
+          return next();
         },
         this::close);
   }

@@ -9,7 +9,11 @@ public enum Limit {
   COLUMNS(4096, "row", "columns", "Use fewer columns."),
   KEY(32 << 10, "key", "bytes", "Use a shorter key, such as a hash."),
   ROW(16 << 20, "row", "bytes", "Spread the value over several rows."),
-  TRANSACTION(512 << 20, "transaction", "bytes", "Commit more often.");
+  TRANSACTION(
+      (int) Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 4),
+      "transaction",
+      "bytes",
+      "It is a quarter of the heap, and at most 512 MiB. Commit more often.");
 
   private final int most;
   private final String subject;

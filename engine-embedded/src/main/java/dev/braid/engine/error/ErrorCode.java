@@ -67,6 +67,8 @@ public enum ErrorCode {
   GROUP_UNDEFINED("42704", 0),
   GROUP_EXISTS("42710", 0),
   LIMIT_EXCEEDED("54000", 0),
+  CANCELLED("57014", 0),
+  TIMED_OUT("TIM01", 6000),
   CHANGES_EXPIRED("72000", 0);
 
   private final String sqlState;

@@ -1,5 +1,6 @@
 package dev.braid.engine.expression;
 
+import dev.braid.engine.error.ErrorCode;
 import java.util.Arrays;
 
 /** A pattern of LIKE. Matching never recurses, and goes back only to the last wildcard. */
@@ -42,7 +43,12 @@ public final class LikePattern {
     int part = 0;
     int retryPart = -1;
     int retryAt = 0;
+    long stepsLeft = TextFunctions.stepsFor(text);
     for (int at = 0; at < text.length(); ) {
+      if (--stepsLeft < 0) {
+        throw ErrorCode.LIMIT_EXCEEDED.exception(
+            "The LIKE pattern takes too many steps on this text. Shorten it, or use INSTR.");
+      }
       int point = text.codePointAt(at);
       if (part < parts.length && parts[part] == ANY_RUN) {
         retryPart = ++part;

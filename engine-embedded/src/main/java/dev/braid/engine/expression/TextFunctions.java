@@ -122,6 +122,11 @@ final class TextFunctions {
     }
   }
 
+  /** How many steps a pattern may take on a text. */
+  static long stepsFor(String text) {
+    return 10_000_000 + 100L * text.length();
+  }
+
   private static EngineException tooHard() {
     return ErrorCode.LIMIT_EXCEEDED.exception(
         "The regular expression takes too many steps on this text. Write it with fewer repeated groups.");
@@ -134,7 +139,7 @@ final class TextFunctions {
 
     Metered(String text) {
       this.text = text;
-      this.looksLeft = 10_000_000 + 100L * text.length();
+      this.looksLeft = stepsFor(text);
     }
 
     @Override

@@ -7,7 +7,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /** A session, as JDBC shows it. */
 final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
@@ -15,6 +18,7 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   private final Session session;
   private volatile boolean closed;
   private volatile boolean readOnly;
+  private volatile int networkTimeout;
 
   BraidConnection(String url, Session session) {
     this.url = url;
@@ -31,9 +35,11 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   }
 
   Prepared prepare(String sql) throws SQLException {
+    Failures.checkGiven("SQL", sql);
     return Failures.call(() -> session().prepare(sql));
   }
 
+  @Override
   void checkOpen() throws SQLException {
     if (closed) {
       throw Failures.of("08003", "The connection is closed.");
@@ -49,7 +55,7 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   @Override
   public Statement createStatement() throws SQLException {
     checkOpen();
-    return new BraidStatement(this);
+    return new BraidStatement(this, false);
   }
 
   @Override
@@ -87,7 +93,25 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
 
   @Override
   public void abort(Executor executor) throws SQLException {
-    close();
+    Failures.checkGiven("executor", executor);
+    if (!closed) {
+      closed = true;
+      executor.execute(session::close);
+    }
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+    Failures.checkGiven("executor", executor);
+    Failures.checkNotNegative("timeout", milliseconds);
+    session().replyTimeLimit(Duration.ofMillis(milliseconds));
+    networkTimeout = milliseconds;
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
+    return networkTimeout;
   }
 
   @Override
@@ -99,6 +123,20 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   @Override
   public boolean isValid(int timeoutSeconds) throws SQLException {
     Failures.checkNotNegative("timeout", timeoutSeconds);
+    return timeoutSeconds == 0
+        ? answers()
+        : CompletableFuture.supplyAsync(this::answers, BraidConnection::inBackground)
+            .completeOnTimeout(false, timeoutSeconds, TimeUnit.SECONDS)
+            .join();
+  }
+
+  private static void inBackground(Runnable probe) {
+    Thread thread = new Thread(probe, "braid-connection-probe");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private boolean answers() {
     try (Statement probe = createStatement()) {
       return probe.executeQuery("SELECT 1").next();
     } catch (SQLException e) {
@@ -119,7 +157,8 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   }
 
   @Override
-  public boolean isReadOnly() {
+  public boolean isReadOnly() throws SQLException {
+    checkOpen();
     return readOnly;
   }
 

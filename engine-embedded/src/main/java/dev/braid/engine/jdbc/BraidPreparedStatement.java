@@ -2,6 +2,7 @@ package dev.braid.engine.jdbc;
 
 import com.google.common.primitives.Ints;
 import dev.braid.core.type.ValueException;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.session.Prepared;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -21,10 +22,10 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
   private List<@Nullable Object[]> batch = new ArrayList<>();
 
   BraidPreparedStatement(BraidConnection connection, Prepared statement) {
-    super(connection);
+    super(connection, true);
     this.statement = statement;
     this.values = new Object[statement.parameterCount()];
-    clearParameters();
+    Arrays.fill(values, UNBOUND);
   }
 
   @Override
@@ -44,7 +45,8 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
   }
 
   @Override
-  public void clearParameters() {
+  public void clearParameters() throws SQLException {
+    checkOpen();
     Arrays.fill(values, UNBOUND);
   }
 
@@ -60,17 +62,20 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
 
   @Override
   public boolean execute() throws SQLException {
-    return run(statement, bound());
+    Cancellation run = begin();
+    return run(statement, bound(), run);
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(statement, bound());
+    Cancellation run = begin();
+    return query(statement, bound(), run);
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(statement, bound());
+    Cancellation run = begin();
+    return update(statement, bound(), run);
   }
 
   @Override
@@ -85,21 +90,22 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
     batch = new ArrayList<>();
   }
 
   /** The batch is one statement, so after a failure no row of it has a count. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    begin();
+    Cancellation run = begin();
     try {
       connection.checkWritable();
-      return statement.executeBatch(batch);
+      return statement.executeBatch(batch, run);
     } catch (SQLException e) {
       throw Failures.batch(Failures.typed(e), new long[0]);
     } finally {
-      clearBatch();
+      batch = new ArrayList<>();
     }
   }
 

@@ -99,13 +99,15 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
   }
 
   @Override
-  public boolean wasNull() {
+  public boolean wasNull() throws SQLException {
+    checkOpen();
     return wasNull;
   }
 
   /** The label as it is spelled wins over one that differs in case, and a label over a name. */
   @Override
   public int findColumn(String label) throws SQLException {
+    checkOpen();
     Integer number = numbers.get(label);
     if (number == null) {
       number =
@@ -131,27 +133,32 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
   }
 
   @Override
-  public ResultSetMetaData getMetaData() {
+  public ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
     return new ColumnFacts(columns);
   }
 
   @Override
-  public int getRow() {
+  public int getRow() throws SQLException {
+    checkOpen();
     return place == Place.ON_ROW ? Ints.saturatedCast(count) : 0;
   }
 
   @Override
-  public boolean isFirst() {
+  public boolean isFirst() throws SQLException {
+    checkOpen();
     return getRow() == 1;
   }
 
   @Override
-  public boolean isAfterLast() {
+  public boolean isAfterLast() throws SQLException {
+    checkOpen();
     return place == Place.AFTER_LAST && count > 0;
   }
 
   @Override
-  public @Nullable Statement getStatement() {
+  public @Nullable Statement getStatement() throws SQLException {
+    checkOpen();
     return statement;
   }
 
@@ -166,12 +173,10 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
   }
 
   @Override
-  public void close() {
-    if (place != Place.CLOSED) {
-      release();
-      if (statement != null && statement.isCloseOnCompletion()) {
-        statement.close();
-      }
+  public void close() throws SQLException {
+    release();
+    if (statement != null) {
+      statement.resultClosed(this);
     }
   }
 
@@ -180,7 +185,8 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
     return place == Place.CLOSED || (statement != null && statement.isClosed());
   }
 
-  private void checkOpen() throws SQLException {
+  @Override
+  void checkOpen() throws SQLException {
     if (isClosed()) {
       throw Failures.of("24000", "The result is closed.");
     }

@@ -2,6 +2,7 @@ package dev.braid.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Result;
 import dev.braid.engine.session.Rows;
@@ -18,14 +19,19 @@ import org.jspecify.annotations.Nullable;
  */
 class BraidStatement extends StatementDefaults implements SelfWrapper {
   private static final int NO_COUNT = -1;
+  private static final Object[] NO_PARAMETERS = {};
 
   final BraidConnection connection;
   private final List<String> batch = new ArrayList<>();
   private volatile @Nullable BraidResultSet results;
   private long updateCount = NO_COUNT;
-  private boolean closed;
+  private volatile boolean closed;
 
-  BraidStatement(BraidConnection connection) {
+  /** Of the last run, and so of its result. */
+  private volatile Cancellation cancellation = new Cancellation();
+
+  BraidStatement(BraidConnection connection, boolean poolable) {
+    super(poolable);
     this.connection = connection;
   }
 
@@ -35,12 +41,12 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
     return sql;
   }
 
-  final boolean run(Prepared statement, @Nullable Object... parameters) throws SQLException {
-    begin();
+  final boolean run(Prepared statement, @Nullable Object[] parameters, Cancellation run)
+      throws SQLException {
     if (!statement.isReadOnly()) {
       connection.checkWritable();
     }
-    Result result = Failures.call(() -> statement.execute(parameters));
+    Result result = Failures.call(() -> statement.execute(parameters, run));
     if (result instanceof Result.Count count) {
       updateCount = count.rows();
       return false;
@@ -49,20 +55,22 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
     return true;
   }
 
-  final ResultSet query(Prepared statement, @Nullable Object... parameters) throws SQLException {
+  final ResultSet query(Prepared statement, @Nullable Object[] parameters, Cancellation run)
+      throws SQLException {
     if (!statement.isQuery()) {
       throw Failures.of(
           "XCL07", "The statement gives no rows, and was not run. Use executeUpdate.");
     }
-    run(statement, parameters);
+    run(statement, parameters, run);
     return requireNonNull(results);
   }
 
-  final long update(Prepared statement, @Nullable Object... parameters) throws SQLException {
+  final long update(Prepared statement, @Nullable Object[] parameters, Cancellation run)
+      throws SQLException {
     if (statement.isReadOnly()) {
       throw Failures.of("XCL08", "The statement is a query, and was not run. Use executeQuery.");
     }
-    if (run(statement, parameters)) {
+    if (run(statement, parameters, run)) {
       // Tools that run all DDL this way have no use for the row that a CREATE may give.
       discardResult();
       updateCount = 0;
@@ -70,10 +78,20 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
     return updateCount;
   }
 
-  /** Lets go of the last result. */
-  final void begin() throws SQLException {
+  /** Lets go of the last result, and gives what stops the next run. */
+  final Cancellation begin() throws SQLException {
     checkOpen();
     discardResult();
+    Cancellation next = new Cancellation(getQueryTimeout());
+    cancellation = next;
+    return next;
+  }
+
+  /** A result that a later run has replaced completes nothing. */
+  final void resultClosed(BraidResultSet result) throws SQLException {
+    if (result.equals(results) && !isClosed() && isCloseOnCompletion()) {
+      close();
+    }
   }
 
   private void discardResult() {
@@ -85,6 +103,7 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
     }
   }
 
+  @Override
   final void checkOpen() throws SQLException {
     connection.checkOpen();
     if (closed) {
@@ -94,17 +113,20 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(connection.prepare(accept(sql)));
+    Cancellation run = begin();
+    return run(connection.prepare(accept(sql)), NO_PARAMETERS, run);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return query(connection.prepare(accept(sql)));
+    Cancellation run = begin();
+    return query(connection.prepare(accept(sql)), NO_PARAMETERS, run);
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return update(connection.prepare(accept(sql)));
+    Cancellation run = begin();
+    return update(connection.prepare(accept(sql)), NO_PARAMETERS, run);
   }
 
   @Override
@@ -113,25 +135,26 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
     batch.clear();
   }
 
   /** Each text is a statement of its own. The first that fails ends the batch. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    begin();
+    Cancellation run = begin();
     long[] counts = new long[batch.size()];
     int done = 0;
     try {
       for (; done < counts.length; done++) {
-        counts[done] = executeLargeUpdate(batch.get(done));
+        counts[done] = update(connection.prepare(batch.get(done)), NO_PARAMETERS, run);
       }
       return counts;
     } catch (SQLException e) {
       throw Failures.batch(e, Arrays.copyOf(counts, done));
     } finally {
-      clearBatch();
+      batch.clear();
       discardResult();
     }
   }
@@ -150,13 +173,16 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
 
   @Override
   public boolean getMoreResults() throws SQLException {
-    begin();
+    checkOpen();
+    discardResult();
     return false;
   }
 
-  /** Ends the reading of the current result at its next row. */
+  /** Stops the run in hand, or the reading of its result, at the next row. */
   @Override
-  public void cancel() {
+  public void cancel() throws SQLException {
+    checkOpen();
+    cancellation.cancel();
     BraidResultSet open = results;
     if (open != null) {
       open.cancel();
@@ -164,14 +190,15 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
   }
 
   @Override
-  public Connection getConnection() {
+  public Connection getConnection() throws SQLException {
+    checkOpen();
     return connection;
   }
 
   @Override
   public void close() {
     closed = true;
-    clearBatch();
+    batch.clear();
     discardResult();
   }
 

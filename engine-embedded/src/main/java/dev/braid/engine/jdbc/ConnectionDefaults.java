@@ -9,11 +9,12 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a connection that have one possible value, and the overloads that name them. */
 abstract class ConnectionDefaults extends ConnectionRefusals {
+  abstract void checkOpen() throws SQLException;
+
   @Override
   public Statement createStatement(int type, int concurrency) throws SQLException {
     checkCursor(type, concurrency);
@@ -43,6 +44,7 @@ abstract class ConnectionDefaults extends ConnectionRefusals {
   /** No column generates its values, so there are never keys to return. */
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    Failures.checkKeysFlag(generatedKeys);
     return prepareStatement(sql);
   }
 
@@ -60,70 +62,72 @@ abstract class ConnectionDefaults extends ConnectionRefusals {
   }
 
   @Override
-  public int getHoldability() {
+  public int getHoldability() throws SQLException {
+    checkOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   /** JDBC lets a driver give a stricter level than the one asked for, and never a weaker one. */
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
     if (level != TRANSACTION_READ_COMMITTED && level != TRANSACTION_READ_UNCOMMITTED) {
       throw Failures.unsupported("other isolation levels than READ COMMITTED");
     }
   }
 
   @Override
-  public int getTransactionIsolation() {
+  public int getTransactionIsolation() throws SQLException {
+    checkOpen();
     return TRANSACTION_READ_COMMITTED;
   }
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
+    checkOpen();
     if (schema != null && !schema.isEmpty()) {
       throw Failures.unsupported("a default schema. Write names as schema.table");
     }
   }
 
   @Override
-  public @Nullable String getSchema() {
+  public @Nullable String getSchema() throws SQLException {
+    checkOpen();
     return null;
   }
 
   /** JDBC asks a driver with no catalogs to ignore this. */
   @Override
-  public void setCatalog(@Nullable String catalog) {}
+  public void setCatalog(@Nullable String catalog) throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public @Nullable String getCatalog() {
+  public @Nullable String getCatalog() throws SQLException {
+    checkOpen();
     return null;
   }
 
-  /** A connection in process has no network to wait for. */
   @Override
-  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-    Failures.checkNotNegative("timeout", milliseconds);
-  }
-
-  @Override
-  public int getNetworkTimeout() {
-    return 0;
-  }
-
-  @Override
-  public String nativeSQL(String sql) {
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
     return sql;
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public Map<String, Class<?>> getTypeMap() {
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
     return new HashMap<>();
   }
 
@@ -134,18 +138,25 @@ abstract class ConnectionDefaults extends ConnectionRefusals {
 
   @Override
   public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    try {
+      checkOpen();
+    } catch (SQLException e) {
+      throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+    }
     for (String name : properties.stringPropertyNames()) {
       setClientInfo(name, properties.getProperty(name));
     }
   }
 
   @Override
-  public @Nullable String getClientInfo(String name) {
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public Properties getClientInfo() {
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
     return new Properties();
   }
 }

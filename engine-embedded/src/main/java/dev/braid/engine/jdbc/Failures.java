@@ -1,5 +1,6 @@
 package dev.braid.engine.jdbc;
 
+import com.google.common.primitives.Ints;
 import dev.braid.core.type.ValueException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLDataException;
@@ -11,6 +12,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the {@link SQLException} subclass that JDBC assigns to its SQLSTATE. */
@@ -41,9 +43,12 @@ final class Failures {
     }
   }
 
-  static BatchUpdateException batch(SQLException failure, long[] counts) {
-    return new BatchUpdateException(
-        failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, failure);
+  /** JDBC has a timeout thrown as it is, also from a batch. */
+  static SQLException batch(SQLException failure, long[] counts) {
+    return failure instanceof java.sql.SQLTimeoutException
+        ? failure
+        : new BatchUpdateException(
+            failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, failure);
   }
 
   static SQLException of(String state, String message) {
@@ -79,10 +84,30 @@ final class Failures {
     return number - 1;
   }
 
+  static void checkGiven(String what, @Nullable Object value) throws SQLException {
+    if (value == null) {
+      throw of("HY009", "The " + what + " cannot be null.");
+    }
+  }
+
   static void checkNotNegative(String what, long value) throws SQLException {
     if (value < 0) {
       throw of("HY024", "The " + what + " cannot be negative.");
     }
+  }
+
+  static void checkOneOf(String what, int value, int... allowed) throws SQLException {
+    if (!Ints.contains(allowed, value)) {
+      throw of("HY024", "JDBC has no " + what + " with the number " + value + ".");
+    }
+  }
+
+  static void checkKeysFlag(int flag) throws SQLException {
+    checkOneOf(
+        "flag for generated keys",
+        flag,
+        Statement.RETURN_GENERATED_KEYS,
+        Statement.NO_GENERATED_KEYS);
   }
 
   private static SQLException of(
@@ -95,6 +120,7 @@ final class Failures {
       case "28" -> new SQLInvalidAuthorizationSpecException(message, state, code, cause);
       case "40" -> new SQLTransactionRollbackException(message, state, code, cause);
       case "42" -> new SQLSyntaxErrorException(message, state, code, cause);
+      case "TI" -> new java.sql.SQLTimeoutException(message, state, code, cause);
       default -> new SQLNonTransientException(message, state, code, cause);
     };
   }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * no column has.
  */
 abstract class ForwardOnlyResults extends LabelUpdateRefusals {
+  abstract void checkOpen() throws SQLException;
+
   private static SQLException forwardOnly() {
     return Failures.unsupported("scrolling or looking ahead in a result. Use next()");
   }
@@ -29,43 +31,60 @@ abstract class ForwardOnlyResults extends LabelUpdateRefusals {
   }
 
   @Override
-  public int getType() {
+  public int getType() throws SQLException {
+    checkOpen();
     return TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public int getHoldability() {
+  public int getConcurrency() throws SQLException {
+    checkOpen();
+    return CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
     return HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return FETCH_FORWARD;
   }
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
     if (direction != FETCH_FORWARD) {
       throw forwardOnly();
     }
   }
 
   @Override
-  public int getFetchSize() {
+  public int getFetchSize() throws SQLException {
+    checkOpen();
     return 0;
   }
 
   /** Rows are read one at a time, so the hint has no use. */
   @Override
-  public void setFetchSize(int rows) {}
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    Failures.checkNotNegative("fetch size", rows);
+  }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
 
   @Override
   public String getCursorName() throws SQLException {

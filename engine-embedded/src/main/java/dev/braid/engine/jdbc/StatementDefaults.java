@@ -15,7 +15,13 @@ abstract class StatementDefaults implements Statement {
   private int fetchSize;
   private boolean poolable;
   private boolean closeOnCompletion;
-  private @Nullable SQLWarning warning;
+  private int timeoutSeconds;
+
+  StatementDefaults(boolean poolable) {
+    this.poolable = poolable;
+  }
+
+  abstract void checkOpen() throws SQLException;
 
   @Override
   public int executeUpdate(String sql) throws SQLException {
@@ -24,7 +30,13 @@ abstract class StatementDefaults implements Statement {
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeUpdate(sql);
+    return Ints.saturatedCast(executeLargeUpdate(sql, generatedKeys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    Failures.checkKeysFlag(generatedKeys);
+    return executeLargeUpdate(sql);
   }
 
   @Override
@@ -39,6 +51,7 @@ abstract class StatementDefaults implements Statement {
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
+    Failures.checkKeysFlag(generatedKeys);
     return execute(sql);
   }
 
@@ -53,7 +66,8 @@ abstract class StatementDefaults implements Statement {
   }
 
   @Override
-  public ResultSet getGeneratedKeys() {
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
     return ListedRows.resultSet(List.of(), List.of());
   }
 
@@ -72,17 +86,21 @@ abstract class StatementDefaults implements Statement {
     if (current == KEEP_CURRENT_RESULT) {
       throw Failures.unsupported("several open results of one statement");
     }
+    Failures.checkOneOf(
+        "way to treat the result", current, CLOSE_CURRENT_RESULT, CLOSE_ALL_RESULTS);
     return getMoreResults();
   }
 
   @Override
   public void setLargeMaxRows(long rows) throws SQLException {
+    checkOpen();
     Failures.checkNotNegative("row limit", rows);
     maxRows = rows;
   }
 
   @Override
-  public long getLargeMaxRows() {
+  public long getLargeMaxRows() throws SQLException {
+    checkOpen();
     return maxRows;
   }
 
@@ -92,80 +110,92 @@ abstract class StatementDefaults implements Statement {
   }
 
   @Override
-  public int getMaxRows() {
+  public int getMaxRows() throws SQLException {
+    checkOpen();
     return Ints.saturatedCast(maxRows);
   }
 
   @Override
   public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
     Failures.checkNotNegative("fetch size", rows);
     fetchSize = rows;
   }
 
   @Override
-  public int getFetchSize() {
+  public int getFetchSize() throws SQLException {
+    checkOpen();
     return fetchSize;
   }
 
-  /** Warns and does not fail, as pools and transaction managers set a timeout unasked. */
   @Override
   public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
     Failures.checkNotNegative("timeout", seconds);
-    if (seconds > 0) {
-      warning = new SQLWarning("Braid does not time statements out.", "01S02");
-    }
+    timeoutSeconds = seconds;
   }
 
   @Override
-  public int getQueryTimeout() {
-    return 0;
+  public int getQueryTimeout() throws SQLException {
+    checkOpen();
+    return timeoutSeconds;
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
-    return warning;
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return null;
   }
 
   @Override
-  public void clearWarnings() {
-    warning = null;
+  public void clearWarnings() throws SQLException {
+    checkOpen();
   }
 
   @Override
-  public void setPoolable(boolean poolable) {
+  public void setPoolable(boolean poolable) throws SQLException {
+    checkOpen();
     this.poolable = poolable;
   }
 
   @Override
-  public boolean isPoolable() {
+  public boolean isPoolable() throws SQLException {
+    checkOpen();
     return poolable;
   }
 
   @Override
-  public void closeOnCompletion() {
+  public void closeOnCompletion() throws SQLException {
+    checkOpen();
     closeOnCompletion = true;
   }
 
   @Override
-  public boolean isCloseOnCompletion() {
+  public boolean isCloseOnCompletion() throws SQLException {
+    checkOpen();
     return closeOnCompletion;
   }
 
   @Override
   public void setMaxFieldSize(int bytes) throws SQLException {
+    checkOpen();
+    Failures.checkNotNegative("field size", bytes);
     if (bytes != 0) {
       throw Failures.unsupported("cutting values short");
     }
   }
 
   @Override
-  public int getMaxFieldSize() {
+  public int getMaxFieldSize() throws SQLException {
+    checkOpen();
     return 0;
   }
 
   /** The dialect has no escapes, so there is nothing to turn on or off. */
   @Override
-  public void setEscapeProcessing(boolean enable) {}
+  public void setEscapeProcessing(boolean enable) throws SQLException {
+    checkOpen();
+  }
 
   @Override
   public void setCursorName(String name) throws SQLException {
@@ -174,25 +204,37 @@ abstract class StatementDefaults implements Statement {
 
   /** It is a hint, which JDBC lets a driver ignore. */
   @Override
-  public void setFetchDirection(int direction) {}
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    Failures.checkOneOf(
+        "fetch direction",
+        direction,
+        ResultSet.FETCH_FORWARD,
+        ResultSet.FETCH_REVERSE,
+        ResultSet.FETCH_UNKNOWN);
+  }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return ResultSet.FETCH_FORWARD;
   }
 
   @Override
-  public int getResultSetType() {
+  public int getResultSetType() throws SQLException {
+    checkOpen();
     return ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public int getResultSetConcurrency() {
+  public int getResultSetConcurrency() throws SQLException {
+    checkOpen();
     return ResultSet.CONCUR_READ_ONLY;
   }
 
   @Override
-  public int getResultSetHoldability() {
+  public int getResultSetHoldability() throws SQLException {
+    checkOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 }

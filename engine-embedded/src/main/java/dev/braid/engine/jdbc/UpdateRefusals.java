@@ -23,11 +23,6 @@ abstract class UpdateRefusals implements ResultSet {
   }
 
   @Override
-  public int getConcurrency() {
-    return CONCUR_READ_ONLY;
-  }
-
-  @Override
   public void updateNull(int column) throws SQLException {
     throw readOnly();
   }

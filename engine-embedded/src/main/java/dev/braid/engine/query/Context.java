@@ -19,6 +19,7 @@ import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.database.Database;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
@@ -47,7 +48,8 @@ public record Context(
     Transaction transaction,
     boolean autoCommit,
     Inputs inputs,
-    long memoryLimit) {
+    long memoryLimit,
+    Cancellation cancellation) {
   /** The table that a statement writes or alters. */
   public TableSource table(Stmt.Target target) {
     Table table = catalog.findTable(target.name());

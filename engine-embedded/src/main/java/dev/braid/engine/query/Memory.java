@@ -5,6 +5,7 @@ import dev.braid.engine.error.Location;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts about how much heap a statement's held rows take, and refuses to go past its limit. */
@@ -19,6 +20,19 @@ public final class Memory {
   public Memory(long limit, Location at) {
     this.limit = limit;
     this.at = at;
+  }
+
+  /**
+   * Does work that commits nothing, and whose values may each be allowed and yet not fit together.
+   */
+  public static <T> T withinHeap(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (OutOfMemoryError e) {
+      throw ErrorCode.OUT_OF_MEMORY.exception(
+          "The statement's values do not fit the heap. Use fewer or shorter ones, or raise -Xmx.",
+          e);
+    }
   }
 
   /** Counts a value or row that a collection now holds. */

@@ -160,16 +160,25 @@ public final class Query {
             context.memoryLimit(), select.from() == null ? Location.START : select.from().at());
     List<Evaluator> shown = columns.stream().map(column -> column.value().evaluator()).toList();
     Evaluator.Several values = new Evaluator.Several(shown);
-    Tuples rows = filtered(access.opener().get(), where);
+    Tuples rows = filtered(access.opener().get().watched(context.cancellation()), where);
     if (grouping != null) {
-      rows = filtered(new Grouping(grouping).groups(rows, memory), having);
+      rows =
+          filtered(
+              new Grouping(grouping).groups(rows, memory).watched(context.cancellation()), having);
     }
     if (select.distinct()) {
       Set<Object> seen = new TreeSet<>(Values.ORDER);
       rows = rows.filter(row -> memory.add(seen, values.evaluate(row)));
     }
     if (sorted < order.size()) {
-      return new Sorter(rows, shown, order, sorted, LongMath.saturatedAdd(offset, limit), memory)
+      return new Sorter(
+              rows,
+              shown,
+              order,
+              sorted,
+              LongMath.saturatedAdd(offset, limit),
+              memory,
+              context.cancellation())
           .slice(offset, limit);
     }
     Tuples sliced = rows.slice(offset, limit);

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.braid.engine.access.SortKey;
 import dev.braid.engine.access.Tuples;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.expression.Evaluator;
 import dev.braid.engine.expression.Tuple;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class Sorter implements Tuples {
   private final int sorted;
   private final Evaluator.Several held;
   private final Memory memory;
+  private final Cancellation cancellation;
   private final List<@Nullable Object[]> run = new ArrayList<>();
   private long wanted;
   private int position;
@@ -39,12 +41,14 @@ final class Sorter implements Tuples {
       List<SortKey> order,
       int sorted,
       long wanted,
-      Memory memory) {
+      Memory memory,
+      Cancellation cancellation) {
     this.source = source;
     this.order = order;
     this.sorted = sorted;
     this.wanted = wanted;
     this.memory = memory;
+    this.cancellation = cancellation;
     this.held =
         new Evaluator.Several(
             ImmutableList.copyOf(
@@ -94,6 +98,7 @@ final class Sorter implements Tuples {
   }
 
   private int compare(@Nullable Object[] left, @Nullable Object[] right, int from, int to) {
+    cancellation.check();
     int keys = left.length - order.size();
     for (int i = from; i < to; i++) {
       int result = order.get(i).compare(left[keys + i], right[keys + i]);

@@ -8,6 +8,7 @@ import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.type.DataType;
 import dev.braid.core.wire.Wire;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Result;
@@ -16,6 +17,7 @@ import dev.braid.engine.session.Session;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The server's end of an {@link HttpSession}. Calls block, and run one at a time. */
@@ -36,6 +38,15 @@ public final class HostedSession implements AutoCloseable {
           .maximumWeight(PARSED_CHARACTERS)
           .<String, Prepared>weigher((sql, parsed) -> sql.length())
           .build();
+
+  /**
+   * Of the run in hand and of the unfinished results, by the number of the call that began each.
+   */
+  private final Map<Long, Cancellation> runs = new ConcurrentHashMap<>();
+
+  /** A cancel may overtake its call. */
+  private volatile long lastCancelled;
+
   private long lastCall;
   private ByteSink lastReply = new ByteSink(0);
 
@@ -73,9 +84,31 @@ public final class HostedSession implements AutoCloseable {
         lastReply = reply;
       } catch (SQLException e) {
         lastReply = failed(e);
+      } finally {
+        if (!results.containsKey(number)) {
+          runs.remove(number);
+        }
       }
     }
     return lastReply;
+  }
+
+  /** Stops the run that a call began. It does not wait for the call in hand. */
+  public void cancel(long call) {
+    lastCancelled = call;
+    Cancellation run = runs.get(call);
+    if (run != null) {
+      run.cancel();
+    }
+  }
+
+  private Cancellation begin(ByteCursor in) {
+    Cancellation run = new Cancellation(in.count());
+    runs.put(lastCall, run);
+    if (lastCancelled == lastCall) {
+      run.cancel();
+    }
+    return run;
   }
 
   private static ByteSink failed(SQLException failure) {
@@ -101,10 +134,11 @@ public final class HostedSession implements AutoCloseable {
               type -> Wire.putOptional(type, known -> out.putText(known.toString()), out),
               out);
       case COLUMNS -> SessionWire.putColumns(statement(in, true).columns(), out);
-      case EXECUTE -> execute(statement(in, mayWrite), SessionWire.values(in), out);
+      case EXECUTE -> execute(statement(in, mayWrite), SessionWire.values(in), begin(in), out);
       case BATCH -> {
         for (long count :
-            statement(in, mayWrite).executeBatch(Wire.list(() -> SessionWire.values(in), in))) {
+            statement(in, mayWrite)
+                .executeBatch(Wire.list(() -> SessionWire.values(in), in), begin(in))) {
           out.putVarint(count);
         }
       }
@@ -131,7 +165,8 @@ public final class HostedSession implements AutoCloseable {
     return statement;
   }
 
-  private void execute(Prepared statement, @Nullable Object[] parameters, ByteSink out)
+  private void execute(
+      Prepared statement, @Nullable Object[] parameters, Cancellation run, ByteSink out)
       throws SQLException {
     if (statement.isQuery() && results.size() >= MAX_RESULTS) {
       throw ErrorCode.LIMIT_EXCEEDED
@@ -141,7 +176,7 @@ public final class HostedSession implements AutoCloseable {
                   + " unfinished results, which is the limit. Close some.")
           .toSqlException();
     }
-    Result result = statement.execute(parameters);
+    Result result = statement.execute(parameters, run);
     Wire.putFlag(result instanceof Rows, out);
     if (result instanceof Rows rows) {
       results.put(lastCall, rows);
@@ -185,15 +220,16 @@ public final class HostedSession implements AutoCloseable {
   }
 
   private void discard(long id) {
+    runs.remove(id);
     Rows rows = results.remove(id);
     if (rows != null) {
       rows.close();
     }
   }
 
-  /** Waits for the call in hand, and rolls back what is pending. */
+  /** Stops the statement in hand, and rolls back what is pending. */
   @Override
-  public synchronized void close() {
+  public void close() {
     session.close();
   }
 }

@@ -4,13 +4,14 @@ import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.type.DataType;
 import dev.braid.core.wire.Wire;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Result;
 import dev.braid.engine.session.ResultColumn;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that a server has parsed. Each call sends its text, so nothing needs closing. */
@@ -54,47 +55,52 @@ final class HttpPrepared implements Prepared {
 
   @Override
   public List<@Nullable DataType> parameterTypes() throws SQLException {
-    ByteCursor reply = call(SessionCall.PARAMETER_TYPES, false, out -> {});
-    return Wire.<@Nullable DataType>list(
-        () -> Wire.optional(() -> DataType.parse(reply.text()), reply), reply);
+    return SessionWire.read(describe(SessionCall.PARAMETER_TYPES), SessionWire::types);
   }
 
   @Override
   public List<ResultColumn> columns() throws SQLException {
-    return SessionWire.columns(call(SessionCall.COLUMNS, false, out -> {}));
+    return SessionWire.read(describe(SessionCall.COLUMNS), SessionWire::columns);
   }
 
   @Override
-  public Result execute(@Nullable Object... parameters) throws SQLException {
-    ByteCursor reply =
-        call(SessionCall.EXECUTE, commits(), out -> SessionWire.putValues(parameters, out));
-    return Wire.flag(reply) ? new HttpRows(session, reply) : new Result.Count(reply.varint());
-  }
-
-  @Override
-  public long[] executeBatch(List<@Nullable Object[]> batch) throws SQLException {
-    ByteCursor reply =
-        call(
-            SessionCall.BATCH,
-            commits(),
-            out -> Wire.putAll(batch, parameters -> SessionWire.putValues(parameters, out), out));
-    long[] counts = new long[batch.size()];
-    Arrays.setAll(counts, entry -> reply.varint());
-    return counts;
-  }
-
-  private boolean commits() {
-    return !readOnly && (session.autoCommit() || !transactional);
-  }
-
-  private ByteCursor call(SessionCall call, boolean commits, Consumer<ByteSink> arguments)
+  public Result execute(@Nullable Object[] parameters, Cancellation cancellation)
       throws SQLException {
-    return session.call(
+    return SessionWire.read(
+        run(SessionCall.EXECUTE, cancellation, out -> SessionWire.putValues(parameters, out)),
+        reply ->
+            Wire.flag(reply) ? new HttpRows(session, reply) : new Result.Count(reply.varint()));
+  }
+
+  @Override
+  public long[] executeBatch(List<@Nullable Object[]> batch, Cancellation cancellation)
+      throws SQLException {
+    return SessionWire.read(
+        run(
+            SessionCall.BATCH,
+            cancellation,
+            out -> Wire.putAll(batch, parameters -> SessionWire.putValues(parameters, out), out)),
+        reply -> LongStream.generate(reply::varint).limit(batch.size()).toArray());
+  }
+
+  private ByteCursor describe(SessionCall call) throws SQLException {
+    return session.call(call, false, this::putText);
+  }
+
+  private ByteCursor run(SessionCall call, Cancellation cancellation, Consumer<ByteSink> arguments)
+      throws SQLException {
+    boolean commits = !readOnly && (session.autoCommit() || !transactional);
+    return session.run(
         call,
         commits,
+        cancellation,
         out -> {
-          SessionWire.putValue(sql, out);
+          putText(out);
           arguments.accept(out);
         });
+  }
+
+  private void putText(ByteSink out) {
+    SessionWire.putValue(sql, out);
   }
 }

@@ -1,5 +1,6 @@
 package dev.braid.engine.remote;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.bytes.ByteCursor;
@@ -63,19 +64,25 @@ final class HttpRows implements Rows {
             .exception("The result was closed, or has failed. Run the query again.")
             .toSqlException();
       }
-      int mark = in.unsignedByte();
+      int mark = SessionWire.read(in, ByteCursor::unsignedByte);
       if (mark == ROW) {
-        current = SessionWire.values(in);
+        current = SessionWire.read(in, this::row);
         return true;
       }
       page = null;
       switch (mark) {
         case MORE -> turnTo(session.call(SessionCall.FETCH, false, out -> out.putVarint(id)));
         case END -> complete = true;
-        default -> throw SessionWire.failure(in);
+        default -> throw SessionWire.read(in, SessionWire::failure);
       }
     }
     return false;
+  }
+
+  private @Nullable Object[] row(ByteCursor in) {
+    @Nullable Object[] values = SessionWire.values(in);
+    checkArgument(values.length == columns.size(), "A row has a value for each column.");
+    return values;
   }
 
   @Override

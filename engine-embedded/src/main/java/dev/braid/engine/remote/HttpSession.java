@@ -11,11 +11,14 @@ import dev.braid.core.wire.Endpoint;
 import dev.braid.core.wire.Problem;
 import dev.braid.core.wire.ServerClient;
 import dev.braid.core.wire.Wire;
+import dev.braid.engine.error.Cancellation;
+import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.Session;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +35,11 @@ public final class HttpSession implements Session {
   /** The route that opens a session. */
   public static final String OPEN_PATH = "/v1/session/open";
 
+  /**
+   * The route that stops a run. It takes the session's id and the number of the call that began it.
+   */
+  public static final String CANCEL_PATH = "/v1/session/cancel";
+
   /** The route for everything else. */
   public static final String CALL_PATH = "/v1/session/call";
 
@@ -40,6 +48,7 @@ public final class HttpSession implements Session {
   private final CompletableFuture<Void> tether;
   private long calls;
   private volatile boolean autoCommit = true;
+  private volatile Duration replyTimeLimit = ServerClient.REPLY_TIME_LIMIT;
 
   private HttpSession(ServerClient server, String id, CompletableFuture<Void> tether) {
     this.server = server;
@@ -80,8 +89,9 @@ public final class HttpSession implements Session {
 
   @Override
   public Prepared prepare(String sql) throws SQLException {
-    return new HttpPrepared(
-        this, sql, call(SessionCall.PREPARE, false, out -> SessionWire.putValue(sql, out)));
+    return SessionWire.read(
+        call(SessionCall.PREPARE, false, out -> SessionWire.putValue(sql, out)),
+        reply -> new HttpPrepared(this, sql, reply));
   }
 
   @Override
@@ -109,8 +119,39 @@ public final class HttpSession implements Session {
 
   @Override
   public List<Relation> relations() throws SQLException {
-    ByteCursor reply = call(SessionCall.RELATIONS, false, out -> {});
-    return Wire.list(() -> SessionWire.relation(reply), reply);
+    return SessionWire.read(call(SessionCall.RELATIONS, false, out -> {}), SessionWire::relations);
+  }
+
+  @Override
+  public void replyTimeLimit(Duration limit) {
+    replyTimeLimit = limit.isZero() ? ServerClient.REPLY_TIME_LIMIT : limit;
+  }
+
+  /** Makes a call that begins a run, which the cancellation then stops on the server. */
+  synchronized ByteCursor run(
+      SessionCall call, boolean commits, Cancellation cancellation, Consumer<ByteSink> arguments)
+      throws SQLException {
+    long number = calls + 1;
+    cancellation.relayTo(() -> cancel(number));
+    try {
+      cancellation.begin();
+    } catch (EngineException e) {
+      throw e.toSqlException();
+    }
+    return call(
+        call, commits, arguments.andThen(out -> out.putVarint(cancellation.timeoutSeconds())));
+  }
+
+  private void cancel(long run) {
+    ByteSink request = new ByteSink(64);
+    request.putText(id);
+    request.putVarint(run);
+    try {
+      var unused = server.call(CANCEL_PATH, request, replyTimeLimit);
+    } catch (CallFailure e) {
+      // Ending the session stops the run as well.
+      close();
+    }
   }
 
   @Override
@@ -136,12 +177,12 @@ public final class HttpSession implements Session {
     arguments.accept(request);
     ByteCursor reply;
     try {
-      reply = server.call(CALL_PATH, request);
+      reply = server.call(CALL_PATH, request, replyTimeLimit);
     } catch (CallFailure failure) {
       throw explain(failure, commits);
     }
-    if (!Wire.flag(reply)) {
-      throw SessionWire.failure(reply);
+    if (!SessionWire.read(reply, Wire::flag)) {
+      throw SessionWire.read(reply, SessionWire::failure);
     }
     return reply;
   }

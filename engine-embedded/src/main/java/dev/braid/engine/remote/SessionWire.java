@@ -2,6 +2,7 @@ package dev.braid.engine.remote;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Cells;
@@ -14,6 +15,7 @@ import dev.braid.engine.session.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,20 @@ final class SessionWire {
   private static final int MAX_NESTING = 8;
 
   private SessionWire() {}
+
+  /** Reads from a server's reply, which may have been damaged on its way. */
+  static <T> T read(ByteCursor reply, Function<ByteCursor, T> reader) throws SQLException {
+    try {
+      return Wire.reply(() -> reader.apply(reply));
+    } catch (BraidException e) {
+      throw new SQLException(e.getMessage() + " The call may have taken effect.", "08007", e);
+    }
+  }
+
+  static List<@Nullable DataType> types(ByteCursor in) {
+    return Wire.<@Nullable DataType>list(
+        () -> Wire.optional(() -> DataType.parse(in.text()), in), in);
+  }
 
   static void putValue(@Nullable Object value, ByteSink out) {
     if (value == null) {
@@ -150,7 +166,11 @@ final class SessionWire {
         out);
   }
 
-  static Relation relation(ByteCursor in) {
+  static List<Relation> relations(ByteCursor in) {
+    return Wire.list(() -> relation(in), in);
+  }
+
+  private static Relation relation(ByteCursor in) {
     return new Relation(
         Wire.name(in),
         Relation.Kind.valueOf(in.text()),
@@ -167,6 +187,9 @@ final class SessionWire {
   }
 
   static SQLException failure(ByteCursor in) {
-    return new SQLException(in.text(), in.text(), in.count());
+    String message = in.text();
+    String state = in.text();
+    checkArgument(state.length() >= 2, "A SQLSTATE starts with its class.");
+    return new SQLException(message, state, in.count());
   }
 }

@@ -5,6 +5,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Tuples;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
@@ -13,6 +14,7 @@ import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Field;
 import dev.braid.engine.query.Context;
+import dev.braid.engine.query.Memory;
 import dev.braid.engine.query.Projection;
 import dev.braid.engine.query.Query;
 import dev.braid.engine.statement.Definition;
@@ -69,7 +71,7 @@ final class EmbeddedPrepared implements Prepared {
   public List<@Nullable DataType> parameterTypes() throws SQLException {
     Inputs inputs = session.inputs(parameterCount);
     if (!(statement instanceof Stmt.Ddl)) {
-      session.call(() -> plan(statement, session.reading(inputs)));
+      session.call(() -> Memory.withinHeap(() -> plan(statement, session.reading(inputs))));
     }
     return inputs.parameterTypes();
   }
@@ -89,8 +91,10 @@ final class EmbeddedPrepared implements Prepared {
   }
 
   @Override
-  public Result execute(@Nullable Object... parameters) throws SQLException {
+  public Result execute(@Nullable Object[] parameters, Cancellation cancellation)
+      throws SQLException {
     return session.call(
+        cancellation,
         () ->
             isQuery()
                 ? query(session.reading(inputs(parameters)))
@@ -98,8 +102,10 @@ final class EmbeddedPrepared implements Prepared {
   }
 
   @Override
-  public long[] executeBatch(List<@Nullable Object[]> batch) throws SQLException {
+  public long[] executeBatch(List<@Nullable Object[]> batch, Cancellation cancellation)
+      throws SQLException {
     return session.call(
+        cancellation,
         () -> {
           if (isReadOnly()) {
             throw ErrorCode.QUERY_IN_BATCH.exception(
@@ -117,7 +123,7 @@ final class EmbeddedPrepared implements Prepared {
 
   private Rows query(Context context) {
     if (statement instanceof Stmt.Select select) {
-      Query query = new Query(select, context);
+      Query query = Memory.withinHeap(() -> new Query(select, context));
       List<ResultColumn> columns = columns(query);
       return session.track(columns, query.open());
     } else if (statement instanceof Stmt.Show show) {
@@ -152,7 +158,8 @@ final class EmbeddedPrepared implements Prepared {
       return new long[batch.size()];
     }
     return session.writing(
-        session.inputs(parameterCount), context -> write((Stmt.Dml) statement, batch, context));
+        session.inputs(parameterCount),
+        context -> Memory.withinHeap(() -> write((Stmt.Dml) statement, batch, context)));
   }
 
   @CanIgnoreReturnValue
@@ -174,6 +181,7 @@ final class EmbeddedPrepared implements Prepared {
     int entry = 0;
     try {
       for (@Nullable Object[] parameters : batch) {
+        context.cancellation().check();
         context.inputs().parameters(parameters);
         counts[entry] = mutation.run();
         entry++;

@@ -3,8 +3,10 @@ package dev.braid.engine.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.engine.access.Tuples;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Tuple;
+import dev.braid.engine.query.Memory;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class EmbeddedRows implements Rows {
   private final EmbeddedSession session;
   private final List<ResultColumn> columns;
+  private final Cancellation cancellation;
   private @Nullable Tuples tuples;
   private @Nullable Tuple current;
   private boolean complete;
 
-  EmbeddedRows(EmbeddedSession session, List<ResultColumn> columns, Tuples tuples) {
+  EmbeddedRows(
+      EmbeddedSession session,
+      List<ResultColumn> columns,
+      Tuples tuples,
+      Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.session = session;
     this.columns = columns;
     this.tuples = tuples;
@@ -30,7 +38,12 @@ final class EmbeddedRows implements Rows {
 
   @Override
   public boolean next() throws SQLException {
-    return session.call(this::advance);
+    try {
+      return session.call(cancellation, () -> Memory.withinHeap(this::advance));
+    } catch (SQLException e) {
+      close();
+      throw e;
+    }
   }
 
   /** A result that was cut short never passes for a complete one. */

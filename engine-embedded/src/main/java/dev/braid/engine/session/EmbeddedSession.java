@@ -6,10 +6,12 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.engine.access.Tuples;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.database.Database;
+import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Inputs;
 import dev.braid.engine.query.Context;
+import dev.braid.engine.query.Memory;
 import dev.braid.engine.syntax.Parsed;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -26,8 +28,13 @@ public final class EmbeddedSession implements Session {
   private final Set<EmbeddedRows> results = new HashSet<>();
   private @Nullable Transaction transaction;
   private boolean autoCommit = true;
-  private boolean closed;
   private boolean remote;
+  private volatile boolean closed;
+
+  /** That of the call in hand, or else of the last one. */
+  private volatile Cancellation running = new Cancellation();
+
+  private boolean released;
 
   /** Takes over the handle. */
   EmbeddedSession(Database database, long memoryLimit) {
@@ -53,7 +60,7 @@ public final class EmbeddedSession implements Session {
 
   @Override
   public Prepared prepare(String sql) throws SQLException {
-    return call(() -> new EmbeddedPrepared(this, Parsed.of(sql)));
+    return call(() -> new EmbeddedPrepared(this, Memory.withinHeap(() -> Parsed.of(sql))));
   }
 
   @Override
@@ -95,22 +102,35 @@ public final class EmbeddedSession implements Session {
   }
 
   @Override
-  public synchronized void close() {
-    if (!closed) {
-      closed = true;
+  public void close() {
+    closed = true;
+    running.cancel();
+    release();
+  }
+
+  private synchronized void release() {
+    if (!released) {
+      released = true;
       transaction = null;
       List.copyOf(results).forEach(EmbeddedRows::close);
       database.close();
     }
   }
 
+  @CanIgnoreReturnValue
+  <T> T call(Supplier<T> work) throws SQLException {
+    return call(new Cancellation(), work);
+  }
+
   /** Does work under the lock. A conflict ends the transaction, as SQLSTATE 40001 promises. */
   @CanIgnoreReturnValue
-  synchronized <T> T call(Supplier<T> work) throws SQLException {
+  synchronized <T> T call(Cancellation cancellation, Supplier<T> work) throws SQLException {
+    running = cancellation;
     try {
       if (closed) {
         throw ErrorCode.CLOSED.exception("The connection is closed. Open a new one.");
       }
+      cancellation.begin();
       return work.get();
     } catch (EngineException e) {
       if (ErrorCode.CONFLICT.matches(e)) {
@@ -144,7 +164,7 @@ public final class EmbeddedSession implements Session {
 
   /** Gives a result that the session closes, if nobody has before. */
   Rows track(List<ResultColumn> columns, Tuples tuples) {
-    EmbeddedRows rows = new EmbeddedRows(this, columns, tuples);
+    EmbeddedRows rows = new EmbeddedRows(this, columns, tuples, running);
     results.add(rows);
     return rows;
   }
@@ -161,6 +181,7 @@ public final class EmbeddedSession implements Session {
   }
 
   private Context context(Transaction within, Inputs inputs) {
-    return new Context(database, database.catalog(), within, autoCommit, inputs, memoryLimit);
+    return new Context(
+        database, database.catalog(), within, autoCommit, inputs, memoryLimit, running);
   }
 }

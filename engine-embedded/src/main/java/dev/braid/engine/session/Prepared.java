@@ -1,6 +1,7 @@
 package dev.braid.engine.session;
 
 import dev.braid.core.type.DataType;
+import dev.braid.engine.error.Cancellation;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,12 @@ public interface Prepared {
   List<ResultColumn> columns() throws SQLException;
 
   /** Runs it. If it fails, it has changed nothing. The array is not kept. */
-  Result execute(@Nullable Object... parameters) throws SQLException;
+  Result execute(@Nullable Object[] parameters, Cancellation cancellation) throws SQLException;
+
+  /** Runs it with no time limit. Only closing the session stops it. */
+  default Result execute(@Nullable Object... parameters) throws SQLException {
+    return execute(parameters, new Cancellation());
+  }
 
   /**
    * Runs it once for each array of parameters, as one statement: in auto-commit it is one commit,
@@ -40,5 +46,11 @@ public interface Prepared {
    *
    * @return each run's update count
    */
-  long[] executeBatch(List<@Nullable Object[]> batch) throws SQLException;
+  long[] executeBatch(List<@Nullable Object[]> batch, Cancellation cancellation)
+      throws SQLException;
+
+  /** Runs a batch with no time limit. */
+  default long[] executeBatch(List<@Nullable Object[]> batch) throws SQLException {
+    return executeBatch(batch, new Cancellation());
+  }
 }

@@ -1,6 +1,7 @@
 package dev.braid.engine.session;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -24,7 +25,10 @@ public interface Session extends AutoCloseable {
   /** Every table, CDC object, view and system table, ordered by schema and name. */
   List<Relation> relations() throws SQLException;
 
-  /** Rolls back what is pending and closes the open results. */
+  /** Ends the session if a server takes longer over a reply. In process, no reply is waited for. */
+  default void replyTimeLimit(Duration limit) {}
+
+  /** Stops the statement in hand, rolls back what is pending and closes the open results. */
   @Override
   void close();
 }

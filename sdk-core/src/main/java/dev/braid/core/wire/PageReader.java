@@ -15,6 +15,7 @@ import dev.braid.core.source.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,11 +39,15 @@ public final class PageReader {
     Map<Long, EventShape> named = known;
     Wire.putAll(named.keySet(), fingerprint -> out.putFixed(fingerprint, Long.BYTES), out);
     return in ->
-        read(
-            in,
+        Wire.reply(
             () ->
-                Packet.read(
-                    in, fingerprint -> requireNonNull(named.get(fingerprint)), this::learn));
+                read(
+                    in,
+                    () ->
+                        Packet.read(
+                            in,
+                            fingerprint -> requireNonNull(named.get(fingerprint)),
+                            this::learn)));
   }
 
   private synchronized EventShape learn(Packet schema) {
@@ -75,6 +80,7 @@ public final class PageReader {
       timestamp += in.varint();
       lsn += in.varint();
       int length = in.count();
+      Objects.checkFromIndexSize(in.position(), length, in.array().length);
       events.add(
           new PackedEvent(shape, partition, timestamp, lsn, in.array(), in.position(), length));
       in.skip(length);

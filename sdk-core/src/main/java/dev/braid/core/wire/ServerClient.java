@@ -29,7 +29,7 @@ import javax.net.ssl.TrustManagerFactory;
 /** Makes calls to one server. Thread-safe, and holds nothing that needs closing. */
 public final class ServerClient {
   private static final Duration CONNECT_TIME_LIMIT = Duration.ofSeconds(10);
-  private static final Duration REPLY_TIME_LIMIT = Duration.ofMinutes(10);
+  public static final Duration REPLY_TIME_LIMIT = Duration.ofMinutes(10);
 
   /** Java 17 cannot close a client, so there is one for each set of trusted certificates. */
   private static final Map<List<Certificate>, HttpClient> CLIENTS = new ConcurrentHashMap<>();
@@ -75,10 +75,15 @@ public final class ServerClient {
    * sent once more, since a server may close an idle connection just as it is used.
    */
   public ByteCursor call(String path, ByteSink body) throws CallFailure {
+    return call(path, body, REPLY_TIME_LIMIT);
+  }
+
+  /** As {@link #call(String, ByteSink)}, with another limit on the wait. */
+  public ByteCursor call(String path, ByteSink body, Duration limit) throws CallFailure {
     if (body.size() > Wire.MAX_REQUEST_BYTES) {
       throw new CallFailure(tooLarge());
     }
-    HttpRequest request = request(path, body).timeout(REPLY_TIME_LIMIT).build();
+    HttpRequest request = request(path, body).timeout(limit).build();
     try {
       return send(request);
     } catch (IOException first) {

@@ -1,5 +1,6 @@
 package dev.braid.core.wire;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Column;
@@ -31,6 +32,21 @@ public final class Wire {
   public static final byte SIGNAL = 1;
 
   private Wire() {}
+
+  /**
+   * Runs what reads a server's reply, and does nothing else.
+   *
+   * @throws BraidException if the bytes make no sense to it
+   */
+  public static <T extends @Nullable Object> T reply(Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (RuntimeException e) {
+      throw new BraidException(
+          "The server's reply cannot be read. Check that both sides run the same release of Braid, and any proxy on the way.",
+          e);
+    }
+  }
 
   public static void putFlag(boolean flag, ByteSink out) {
     out.put(flag ? 1 : 0);

@@ -47,7 +47,7 @@ public abstract class WireFeed implements Feed {
   @Override
   public final List<TableName> tables() throws SQLException {
     ByteCursor in = ask(SourceCall.TABLES);
-    return Wire.list(() -> Wire.name(in), in);
+    return Wire.reply(() -> Wire.list(() -> Wire.name(in), in));
   }
 
   /** Large enough that the round trip is a small part of a page's time. */
@@ -58,16 +58,18 @@ public abstract class WireFeed implements Feed {
 
   @Override
   public final Hlc now() throws SQLException {
-    return new Hlc(ask(SourceCall.NOW).varint());
+    return new Hlc(Wire.reply(ask(SourceCall.NOW)::varint));
   }
 
   @Override
   public final Cursor earliest() throws SQLException {
-    return Cursor.read(ask(SourceCall.EARLIEST));
+    ByteCursor in = ask(SourceCall.EARLIEST);
+    return Wire.reply(() -> Cursor.read(in));
   }
 
   @Override
   public final List<TableSchema> schemas() throws SQLException {
-    return Packet.read(ask(SourceCall.SCHEMAS), known -> List.of(), Packet::schemas);
+    ByteCursor in = ask(SourceCall.SCHEMAS);
+    return Wire.reply(() -> Packet.read(in, known -> List.of(), Packet::schemas));
   }
 }

@@ -55,10 +55,12 @@ final class HttpFeed extends WireFeed {
               out.putFixed(known.fingerprint, Long.BYTES);
             });
     Listed current =
-        Packet.read(
-            reply,
-            same -> known,
-            packet -> new Listed(packet.fingerprint(), new Topology(packet.partitions())));
+        Wire.reply(
+            () ->
+                Packet.read(
+                    reply,
+                    same -> known,
+                    packet -> new Listed(packet.fingerprint(), new Topology(packet.partitions()))));
     listed = current;
     return current.topology;
   }

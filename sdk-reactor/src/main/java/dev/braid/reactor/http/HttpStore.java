@@ -37,10 +37,10 @@ record HttpStore(Link link) implements CheckpointStore {
   @Override
   public List<String> groups(String stream) throws SQLException {
     ByteCursor reply = link.call(SourceCall.GROUPS, out -> out.putText(stream));
-    return Wire.list(reply::text, reply);
+    return Wire.reply(() -> Wire.list(reply::text, reply));
   }
 
   private static @Nullable Entry entry(ByteCursor reply) {
-    return Wire.optional(() -> StoreWire.entry(reply), reply);
+    return Wire.<@Nullable Entry>reply(() -> Wire.optional(() -> StoreWire.entry(reply), reply));
   }
 }

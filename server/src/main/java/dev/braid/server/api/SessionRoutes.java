@@ -1,6 +1,7 @@
 package dev.braid.server.api;
 
 import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.engine.remote.HostedSession;
 import dev.braid.engine.remote.HttpSession;
 import dev.braid.engine.session.EmbeddedSession;
@@ -31,7 +32,8 @@ final class SessionRoutes {
   List<Route> routes() {
     return List.of(
         WireRoute.of(HttpSession.OPEN_PATH, this::open),
-        WireRoute.of(HttpSession.CALL_PATH, this::call));
+        WireRoute.of(HttpSession.CALL_PATH, this::call),
+        WireRoute.of(HttpSession.CANCEL_PATH, this::cancel));
   }
 
   private Mono<Void> open(Exchange exchange, ByteCursor request) {
@@ -57,11 +59,20 @@ final class SessionRoutes {
   }
 
   private Mono<Void> call(Exchange exchange, ByteCursor request) {
+    return exchange.reply(session(request).answer(request, exchange.access() == Access.WRITE));
+  }
+
+  private Mono<Void> cancel(Exchange exchange, ByteCursor request) {
+    session(request).cancel(request.varint());
+    return exchange.reply(new ByteSink(0));
+  }
+
+  private HostedSession session(ByteCursor request) {
     HostedSession session = sessions.get(request.text());
     if (session == null) {
       throw new Refusal(
           410, "session-ended", "The server no longer has this connection. Open a new one.");
     }
-    return exchange.reply(session.answer(request, exchange.access() == Access.WRITE));
+    return session;
   }
 }
