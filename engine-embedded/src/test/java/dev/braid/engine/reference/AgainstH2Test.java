@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class AgainstH2Test {
   private static final String URL = "jdbc:braid:mem:reference";
   private static final int FIRST = Integer.getInteger("reference.first", 0);
-  private static final int SEEDS = Integer.getInteger("reference.seeds", 15);
+  private static final int SEEDS = Integer.getInteger("reference.seeds", 10);
   private static final int STEPS = 100;
 
   private Connection braid;

@@ -112,7 +112,6 @@ final class SqlRoute {
     }
 
     byte[] next() throws SQLException {
-      bytes.reset();
       List<ResultColumn> columns = rows.columns();
       while (bytes.size() < PIECE_BYTES && !complete) {
         if (rows.next()) {
@@ -126,7 +125,9 @@ final class SqlRoute {
           complete = true;
         }
       }
-      return bytes.toByteArray();
+      byte[] piece = bytes.toByteArray();
+      bytes.reset();
+      return piece;
     }
   }
 }
