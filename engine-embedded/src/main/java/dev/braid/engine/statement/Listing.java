@@ -206,7 +206,7 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
       throw EngineException.of(e);
     } catch (BraidException e) {
       throw EngineException.of(e);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "FETCH CHANGES takes a call from the SDK of this release, and this is none. Use the same release on both sides, or SHOW CHANGES.",
           e);
