@@ -155,7 +155,8 @@ class LimitsTest {
   @Test
   void whatWouldExhaustTheHeapOrTheProcessorIsRefused() {
     assertRefused("SELECT " + nested(400_000, "(", "1", ")"), "54001", "nesting limit");
-    assertRefused("SELECT ARRAY[" + numbered(100, "LPAD('%d', 16000000)") + "]", "50M01", "-Xmx");
+    String longTexts = numbered(100, "LPAD('%d', 16000000, '東京')");
+    assertRefused("SELECT ARRAY[" + longTexts + "]", "50M01", "-Xmx");
     assertRefused(
         "SELECT LPAD('a', 100000, 'a') LIKE '%' || LPAD('b', 50000, 'a')",
         "54000", "too many steps");
