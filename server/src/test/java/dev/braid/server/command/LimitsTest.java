@@ -90,7 +90,7 @@ class LimitsTest {
             "1000000 tokens"),
         new Case(
             "expression nesting",
-            199,
+            200,
             n -> "SELECT " + nested(n, "ABS(", "1", ")"),
             "54001",
             "nesting limit of 200"),
