@@ -85,11 +85,13 @@ public final class Definitions {
         });
   }
 
-  /** Drops columns that the caller found in the table's schema. */
-  public void dropColumns(TableName name, List<Column> columns) {
+  /** Drops columns that the caller found in the table's schema, and which may have gone since. */
+  public void dropColumns(TableName name, List<Column> found, boolean ifExists) {
     alter(
         name,
         (table, now) -> {
+          List<Column> columns =
+              ifExists ? found.stream().filter(table.schema().columns()::contains).toList() : found;
           columns.forEach(column -> requireDroppable(table, column));
           return columns.isEmpty() ? table : table.withColumns(columns, List.of(), now);
         });

@@ -122,7 +122,7 @@ public final class Definition {
             .distinct()
             .toList();
     if (!columns.isEmpty()) {
-      database.definitions().dropColumns(name, columns);
+      database.definitions().dropColumns(name, columns, drop.ifExists());
     }
   }
 

@@ -7,6 +7,7 @@ import static dev.braid.engine.database.Sandbox.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.braid.core.lineage.Partition;
+import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.catalog.Cdc;
@@ -30,7 +31,18 @@ class DefinitionsTest extends InSandbox {
   }
 
   private void dropColumn(int place) {
-    ddl.dropColumns(T, List.of(box.table(T).schema().columns().get(place)));
+    ddl.dropColumns(T, List.of(box.table(T).schema().columns().get(place)), false);
+  }
+
+  /** As when the backfill that a crash cut short is taken back at that moment. */
+  @Test
+  void aColumnThatGoesWhileItIsBeingDroppedIsNoErrorWithIfExists() {
+    List<Column> found = box.table(T).schema().columns().subList(2, 3);
+    dropColumn(2);
+
+    assertFails("42703", "any more", () -> ddl.dropColumns(T, found, false));
+    ddl.dropColumns(T, found, true);
+    assertThat(box.table(T).schema().columns()).hasSize(2);
   }
 
   @Test

@@ -71,7 +71,8 @@ class SnapshotTest extends InSandbox {
     box.delete(random.nextInt(300));
     switch (round) {
       case 3 -> box.db.split(T, List.of(150));
-      case 6 -> box.db.definitions().dropColumns(T, box.table(T).schema().columns().subList(2, 3));
+      case 6 ->
+          box.db.definitions().dropColumns(T, box.table(T).schema().columns().subList(2, 3), false);
       case 9 -> box.db.definitions().addColumns(T, List.of(column("B", "VARCHAR")), false);
       case 12 -> box.restart();
       default -> {}
