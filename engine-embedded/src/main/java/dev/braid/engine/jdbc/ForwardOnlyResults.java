@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * no column has.
  */
 abstract class ForwardOnlyResults extends LabelUpdateRefusals {
-  abstract void checkOpen() throws SQLException;
-
   private static SQLException forwardOnly() {
     return Failures.unsupported("scrolling or looking ahead in a result. Use next()");
   }

@@ -18,6 +18,8 @@ import java.sql.Timestamp;
 
 /** Refuses the updates of a result, which is read-only. */
 abstract class UpdateRefusals implements ResultSet {
+  abstract void checkOpen() throws SQLException;
+
   static SQLException readOnly() {
     return Failures.unsupported("updating through a result. Run an UPSERT");
   }
@@ -263,17 +265,20 @@ abstract class UpdateRefusals implements ResultSet {
   }
 
   @Override
-  public boolean rowUpdated() {
+  public boolean rowUpdated() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public boolean rowInserted() {
+  public boolean rowInserted() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public boolean rowDeleted() {
+  public boolean rowDeleted() throws SQLException {
+    checkOpen();
     return false;
   }
 }
