@@ -7,6 +7,9 @@ import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.source.ChangeSource;
 import dev.braid.core.sql.SqlSource;
+import dev.braid.core.sql.cdc.Queries;
+import dev.braid.core.sql.cdc.StreamName;
+import dev.braid.core.sql.engine.EngineDialect;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.jdbc.BraidDataSource;
 import java.sql.Connection;
@@ -17,6 +20,7 @@ import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import javax.sql.DataSource;
@@ -133,7 +137,7 @@ final class Mirror {
           all.remove();
         }
       }
-      for (TableName name : source.streams()) {
+      for (TableName name : cdcObjects()) {
         if (!streams.containsKey(name)) {
           MirroredStream stream =
               new MirroredStream(
@@ -145,6 +149,17 @@ final class Mirror {
       }
     }
     return cluster.now();
+  }
+
+  /** Phoenix has no change streams, which are listed as their own tables. */
+  private List<TableName> cdcObjects() throws SQLException {
+    try (Sql sql = Sql.open(engine)) {
+      return new EngineDialect(new Queries(engine))
+          .streams(sql).stream()
+              .filter(stream -> !stream.cdc().equals(stream.table()))
+              .map(StreamName::cdc)
+              .toList();
+    }
   }
 
   void close() {
