@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -129,12 +130,28 @@ final class Calls {
         LOG.log(Level.INFO, "Calls for " + name + " succeed again.");
       }
     } else if (isOutage(failure) && outage.getAndSet(failure) == null) {
-      LOG.log(Level.WARNING, "A call for " + name + " failed, and is being retried.", failure);
+
+      LOG.log(
+          Level.WARNING, "A call for " + name + " failed, and is being retried: " + cause(failure));
+      LOG.log(Level.DEBUG, "The call for " + name + " failed here.", failure);
     }
   }
 
   private static boolean isDamage(Throwable failure) {
     return failure instanceof SQLException sql && Sql.DAMAGED.equals(sql.getSQLState());
+  }
+
+  /** One line. A driver's message may go on with a server's stack trace. */
+  private String cause(Throwable failure) {
+    if (failure instanceof TimeoutException) {
+      return "No answer came in "
+          + timeLimiter.getTimeLimiterConfig().getTimeoutDuration().toMillis()
+          + " ms.";
+    }
+    return String.valueOf(failure instanceof SQLException ? failure.getMessage() : failure)
+        .lines()
+        .findFirst()
+        .orElse("");
   }
 
   private static boolean isOutage(Throwable failure) {

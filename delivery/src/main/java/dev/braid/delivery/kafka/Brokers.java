@@ -66,6 +66,8 @@ public final class Brokers {
                 48 << 20,
                 "batch.size",
                 256 << 10,
+                "request.timeout.ms",
+                10_000,
                 "max.block.ms",
                 20_000,
                 "transaction.timeout.ms",

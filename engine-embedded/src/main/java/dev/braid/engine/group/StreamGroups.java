@@ -226,6 +226,12 @@ public final class StreamGroups implements Consumption {
 
   private long poll(String group, Supplier<Position> ifNew, UnaryOperator<Position> move) {
     String name = resolve(group);
+    if (capture.delivery() != null && name.equals(DeliveryProvider.GROUP)) {
+      throw ErrorCode.IN_USE.exception(
+          "The group "
+              + name
+              + " is the stream's delivery, so it cannot be polled. Use another name.");
+    }
     Groups.Standing standing =
         call(
             () ->

@@ -43,12 +43,15 @@ public final class HttpSession implements Session {
   /** The route for everything else. */
   public static final String CALL_PATH = "/v1/session/call";
 
+  /** Longer than a call's, since a silent call is only repeated, and a silent tether is the end. */
+  private static final Duration PATIENCE = Wire.SILENCE.multipliedBy(3);
+
   private final ServerClient server;
   private final String id;
   private final CompletableFuture<Void> tether;
   private long calls;
   private volatile boolean autoCommit = true;
-  private volatile Duration replyTimeLimit = ServerClient.REPLY_TIME_LIMIT;
+  private volatile Duration replyTimeLimit = ServerClient.NO_LIMIT;
 
   private HttpSession(ServerClient server, String id, CompletableFuture<Void> tether) {
     this.server = server;
@@ -68,7 +71,7 @@ public final class HttpSession implements Session {
     ByteSink request = new ByteSink(64);
     request.putText(id);
     CompletableFuture<Boolean> ready = new CompletableFuture<>();
-    CompletableFuture<Void> tether = server.listen(OPEN_PATH, request, ready::complete);
+    CompletableFuture<Void> tether = server.listen(OPEN_PATH, request, PATIENCE, ready::complete);
     try {
       CompletableFuture.anyOf(ready, tether).join();
     } catch (CompletionException e) {
@@ -124,7 +127,7 @@ public final class HttpSession implements Session {
 
   @Override
   public void replyTimeLimit(Duration limit) {
-    replyTimeLimit = limit.isZero() ? ServerClient.REPLY_TIME_LIMIT : limit;
+    replyTimeLimit = limit.isZero() ? ServerClient.NO_LIMIT : limit;
   }
 
   /** Makes a call that begins a run, which the cancellation then stops on the server. */
@@ -147,7 +150,7 @@ public final class HttpSession implements Session {
     request.putText(id);
     request.putVarint(run);
     try {
-      var unused = server.call(CANCEL_PATH, request, replyTimeLimit);
+      var unused = send(CANCEL_PATH, request);
     } catch (CallFailure e) {
       // Ending the session stops the run as well.
       close();
@@ -177,7 +180,7 @@ public final class HttpSession implements Session {
     arguments.accept(request);
     ByteCursor reply;
     try {
-      reply = server.call(CALL_PATH, request, replyTimeLimit);
+      reply = send(CALL_PATH, request);
     } catch (CallFailure failure) {
       throw explain(failure, commits);
     }
@@ -185,6 +188,10 @@ public final class HttpSession implements Session {
       throw SessionWire.read(reply, SessionWire::failure);
     }
     return reply;
+  }
+
+  private ByteCursor send(String path, ByteSink request) throws CallFailure {
+    return server.call(path, request, replyTimeLimit, () -> !tether.isDone());
   }
 
   /** Unless the call was only too large, the session ends: what the server holds is not known. */

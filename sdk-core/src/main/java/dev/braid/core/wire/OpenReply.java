@@ -10,22 +10,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A reply that stays open, followed with no thread of its own. */
 final class OpenReply implements Flow.Subscriber<List<ByteBuffer>> {
-  private static final Duration SILENCE = Wire.HEARTBEAT.multipliedBy(3);
 
   private final Consumer<Boolean> onBytes;
   private final Function<Throwable, CallFailure> failures;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private final AtomicBoolean heard = new AtomicBoolean();
+  private final Silence silence;
 
-  OpenReply(Consumer<Boolean> onBytes, Function<Throwable, CallFailure> failures) {
+  OpenReply(
+      Duration patience, Consumer<Boolean> onBytes, Function<Throwable, CallFailure> failures) {
+    this.silence = new Silence(patience, ended, this::onError);
     this.onBytes = onBytes;
     this.failures = failures;
   }
@@ -51,23 +49,8 @@ final class OpenReply implements Flow.Subscriber<List<ByteBuffer>> {
               }
             });
     var unusedEnd = ended.whenComplete((nothing, failure) -> exchange.cancel(true));
-    expectBytes();
+    silence.watch();
     return ended;
-  }
-
-  private void expectBytes() {
-    CompletableFuture<Boolean> timer =
-        new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, SILENCE.toMillis(), TimeUnit.MILLISECONDS);
-    var unused =
-        timer.thenRun(
-            () -> {
-              if (!heard.getAndSet(false)) {
-                onError(new TimeoutException("The server fell silent."));
-              } else if (!ended.isDone()) {
-                expectBytes();
-              }
-            });
   }
 
   @Override
@@ -83,7 +66,7 @@ final class OpenReply implements Flow.Subscriber<List<ByteBuffer>> {
         signalled |= buffer.get() == Wire.SIGNAL;
       }
     }
-    heard.set(true);
+    silence.heard();
     onBytes.accept(signalled);
   }
 

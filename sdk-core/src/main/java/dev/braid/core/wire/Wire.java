@@ -23,7 +23,16 @@ public final class Wire {
   public static final int MAX_REQUEST_BYTES = 64 << 20;
 
   /** A reply that stays open says something this often. */
-  public static final Duration HEARTBEAT = Duration.ofSeconds(10);
+  public static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+  /** A connection that should bring something, and does not for this long, is taken for dead. */
+  public static final Duration SILENCE = Duration.ofSeconds(5);
+
+  /**
+   * The status of a reply to a call that takes longer than a heartbeat. Its body is heartbeats, a
+   * {@link #SIGNAL}, the call's own status in two bytes, and the call's own body.
+   */
+  public static final int LATE = 202;
 
   /** In a reply that stays open, the byte that only shows the server to be alive. */
   public static final byte ALIVE = 0;

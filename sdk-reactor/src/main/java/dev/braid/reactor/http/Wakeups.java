@@ -70,7 +70,7 @@ final class Wakeups {
         topic.feed.write(request);
         Wire.putFlag(topic.anyCommit, request);
         CompletableFuture<Void> next =
-            server.listen(SourceCall.WATCH.path(), request, this::onBytes);
+            server.listen(SourceCall.WATCH.path(), request, Wire.SILENCE, this::onBytes);
         reply = next;
         var unused =
             next.whenCompleteAsync(

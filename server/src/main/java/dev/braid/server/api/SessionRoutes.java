@@ -31,9 +31,9 @@ final class SessionRoutes {
 
   List<Route> routes() {
     return List.of(
-        WireRoute.of(HttpSession.OPEN_PATH, this::open),
-        WireRoute.of(HttpSession.CALL_PATH, this::call),
-        WireRoute.of(HttpSession.CANCEL_PATH, this::cancel));
+        WireRoute.open(HttpSession.OPEN_PATH, this::open),
+        WireRoute.call(HttpSession.CALL_PATH, this::call),
+        WireRoute.call(HttpSession.CANCEL_PATH, this::cancel));
   }
 
   private Mono<Void> open(Exchange exchange, ByteCursor request) {
@@ -58,13 +58,13 @@ final class SessionRoutes {
     session.close();
   }
 
-  private Mono<Void> call(Exchange exchange, ByteCursor request) {
-    return exchange.reply(session(request).answer(request, exchange.access() == Access.WRITE));
+  private ByteSink call(Exchange exchange, ByteCursor request) {
+    return session(request).answer(request, exchange.access() == Access.WRITE);
   }
 
-  private Mono<Void> cancel(Exchange exchange, ByteCursor request) {
+  private ByteSink cancel(Exchange exchange, ByteCursor request) {
     session(request).cancel(request.varint());
-    return exchange.reply(new ByteSink(0));
+    return new ByteSink(0);
   }
 
   private HostedSession session(ByteCursor request) {

@@ -10,6 +10,7 @@ import dev.braid.core.StreamReplacedException;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.delivery.DeliveryProvider;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
@@ -64,11 +65,19 @@ final class SourceRoutes {
 
   List<Route> routes() {
     return Stream.of(SourceCall.values())
-        .map(call -> WireRoute.of(call.path(), (exchange, in) -> answer(call, exchange, in)))
+        .map(
+            call ->
+                call == SourceCall.WATCH
+                    ? WireRoute.open(call.path(), this::watch)
+                    : WireRoute.call(call.path(), (exchange, in) -> answer(call, exchange, in)))
         .toList();
   }
 
-  private Mono<Void> answer(SourceCall call, Exchange exchange, ByteCursor in) throws SQLException {
+  private Mono<Void> watch(Exchange exchange, ByteCursor in) throws SQLException {
+    return exchange.signal(commits(feed(in), Wire.flag(in)).subscribeOn(exchange.threads(), false));
+  }
+
+  private ByteSink answer(SourceCall call, Exchange exchange, ByteCursor in) throws SQLException {
     ByteSink out = new ByteSink(256);
     CheckpointStore store = source.checkpoints();
     Consumer<CheckpointStore.Entry> entry = stored -> StoreWire.putEntry(stored, out);
@@ -91,18 +100,18 @@ final class SourceRoutes {
       }
       case SCHEMAS -> Packet.ofSchemas(feed(in).schemas()).write(false, out);
       case READ -> {
-        return exchange.reply(read(feed(in), in));
+        return read(feed(in), in);
       }
       case HOLD ->
           hold(exchange, feed(in), in.text(), Wire.optional(() -> new Hlc(in.varint()), in));
-      case WATCH -> {
-        return exchange.signal(
-            commits(feed(in), Wire.flag(in)).subscribeOn(exchange.threads(), false));
-      }
+      case WATCH -> throw new IllegalArgumentException("A watch has no single answer.");
       case LOAD -> Wire.putOptional(store.load(StoreWire.key(in)), entry, out);
       case SWAP ->
           Wire.putOptional(
-              store.swap(StoreWire.key(in), Wire.optional(in::text, in), StoreWire.entry(in)),
+              store.swap(
+                  movable(exchange, StoreWire.key(in)),
+                  Wire.optional(in::text, in),
+                  StoreWire.entry(in)),
               entry,
               out);
       case DELETE -> {
@@ -111,7 +120,7 @@ final class SourceRoutes {
       }
       case GROUPS -> Wire.putAll(store.groups(in.text()), out::putText, out);
     }
-    return exchange.reply(out);
+    return out;
   }
 
   private Feed feed(ByteCursor in) throws SQLException {
@@ -164,7 +173,20 @@ final class SourceRoutes {
     if (after == null) {
       exchange.requireWrite("drop a group");
     }
+    requireRightTo(exchange, group);
     feed.hold(group, after);
+  }
+
+  private static CheckpointStore.Key movable(Exchange exchange, CheckpointStore.Key key) {
+    requireRightTo(exchange, key.group());
+    return key;
+  }
+
+  /** Whatever the stream, since a group could be laid down for one that is still to be made. */
+  private static void requireRightTo(Exchange exchange, String group) {
+    if (group.equals(DeliveryProvider.GROUP)) {
+      exchange.requireWrite("use the group name " + group + ", which is kept for deliveries");
+    }
   }
 
   /** The first signal covers the commits that were made before the watch began. */

@@ -41,7 +41,11 @@ final class SqlRoute {
             "POST",
             "/v1/sql",
             Access.READ,
-            exchange -> exchange.body(Exchange.JSON).flatMap(body -> run(exchange, body))));
+            exchange ->
+                exchange
+                    .body(Exchange.JSON)
+                    .flatMap(body -> Exchange.attempt(() -> run(exchange, body)))
+                    .flatMap(reply -> reply)));
   }
 
   private Mono<Void> run(Exchange exchange, byte[] body) {
@@ -53,7 +57,7 @@ final class SqlRoute {
     return Mono.usingWhen(
         Mono.fromCallable(() -> EmbeddedSession.openForClient(url)),
         session ->
-            Mono.fromCallable(() -> execute(session, request, exchange.access()))
+            Exchange.attempt(() -> execute(session, request, exchange.access()))
                 .flatMap(result -> send(exchange, result)),
         session ->
             exchange.blocking(
@@ -79,7 +83,7 @@ final class SqlRoute {
           JsonMapper.shared().writeValueAsBytes(Map.of("update_count", count.rows())));
     }
     Pieces pieces = new Pieces((Rows) result);
-    return Mono.fromCallable(pieces::next)
+    return Exchange.attempt(pieces::next)
         .flatMap(
             first ->
                 pieces.complete

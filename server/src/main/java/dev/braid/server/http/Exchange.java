@@ -5,21 +5,28 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Shorts;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.wire.Problem;
 import dev.braid.core.wire.ServerClient;
 import dev.braid.core.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Signal;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Scheduler;
 import reactor.netty.FutureMono;
 import reactor.netty.http.server.HttpServerRequest;
@@ -114,7 +121,29 @@ public final class Exchange {
 
   /** Does work that may block. */
   public <T> Mono<T> blocking(Callable<T> work) {
-    return Mono.fromCallable(work).subscribeOn(shared.threads);
+    return attempt(work).subscribeOn(shared.threads);
+  }
+
+  /**
+   * Does work on the thread that subscribes. Reactor passes on no error of the JVM's, which would
+   * leave the client waiting, so those become failures that it does pass on.
+   */
+  public static <T> Mono<T> attempt(Callable<T> work) {
+    return Mono.fromCallable(
+            () -> {
+              try {
+                return work.call();
+              } catch (OutOfMemoryError e) {
+                throw new Refusal(
+                    500,
+                    "out-of-memory",
+                    "The server's heap is too small for the request. Send fewer rows at a time, or raise -Xmx in JAVA_OPTS.");
+              } catch (VirtualMachineError | LinkageError e) {
+                throw new Refusal(Refusal.explain(e));
+              }
+            })
+        // An operator that saw the callable would run it before anyone could cancel.
+        .hide();
   }
 
   /** Completes when the server begins to stop. A reply that would wait must end then. */
@@ -168,8 +197,59 @@ public final class Exchange {
     return reply(mediaType, Unpooled.wrappedBuffer(body));
   }
 
-  public Mono<Void> reply(ByteSink body) {
-    return reply(Wire.MEDIA_TYPE, Unpooled.wrappedBuffer(body.array(), 0, body.size()));
+  /**
+   * Does a client's call on this thread, and replies. If it takes long, heartbeats go out
+   * meanwhile, by which the client tells it from a dead connection.
+   */
+  public Mono<Void> answer(Callable<ByteSink> call) {
+    AtomicBoolean replying = new AtomicBoolean();
+    Sinks.One<byte[]> outcome = Sinks.one();
+    Mono<Void> late =
+        Mono.delay(Wire.HEARTBEAT)
+            .takeUntilOther(outcome.asMono())
+            .filter(tick -> replying.compareAndSet(false, true))
+            .flatMap(tick -> replyLate(outcome.asMono()));
+    Mono<Void> soon =
+        attempt(call)
+            .materialize()
+            .flatMap(
+                result -> {
+                  if (!replying.compareAndSet(false, true)) {
+                    outcome.emitValue(lateBody(result), Sinks.EmitFailureHandler.FAIL_FAST);
+                    return Mono.empty();
+                  }
+                  outcome.emitEmpty(Sinks.EmitFailureHandler.FAIL_FAST);
+                  ByteSink body = result.get();
+                  return body == null
+                      ? Mono.error(requireNonNull(result.getThrowable()))
+                      : reply(
+                          Wire.MEDIA_TYPE, Unpooled.wrappedBuffer(body.array(), 0, body.size()));
+                });
+    return Mono.when(late, soon);
+  }
+
+  private Mono<Void> replyLate(Mono<byte[]> outcome) {
+    response.status(Wire.LATE);
+    return sendHead(Wire.MEDIA_TYPE)
+        .thenMany(heartbeats().takeUntilOther(outcome).concatWith(outcome))
+        .concatMap(this::write)
+        .then();
+  }
+
+  private static byte[] lateBody(Signal<ByteSink> result) {
+    ByteSink body = result.get();
+    byte[] signal = {Wire.SIGNAL};
+    if (body != null) {
+      return Bytes.concat(
+          signal, Shorts.toByteArray((short) 200), Arrays.copyOf(body.array(), body.size()));
+    }
+    Problem problem = Refusal.explain(requireNonNull(result.getThrowable()));
+    return Bytes.concat(
+        signal, Shorts.toByteArray((short) problem.status()), Refusal.toJson(problem));
+  }
+
+  private static Flux<byte[]> heartbeats() {
+    return Flux.interval(Wire.HEARTBEAT).onBackpressureDrop().map(tick -> new byte[] {Wire.ALIVE});
   }
 
   private Mono<Void> reply(String mediaType, ByteBuf body) {
@@ -181,8 +261,16 @@ public final class Exchange {
     return Mono.defer(
         () -> {
           release();
-          return response.header("Content-Type", mediaType).sendHeaders().then();
+          return sendHead(mediaType);
         });
+  }
+
+  /** Reactor Netty would send chunks even in HTTP/1.0, which has none and which proxies speak. */
+  private Mono<Void> sendHead(String mediaType) {
+    if (request.version().equals(HttpVersion.HTTP_1_0)) {
+      response.chunkedTransfer(false).keepAlive(false);
+    }
+    return response.header("Content-Type", mediaType).sendHeaders().then();
   }
 
   /** Completes when the socket has taken the bytes, so a slow client holds just one piece. */
@@ -193,10 +281,8 @@ public final class Exchange {
 
   /** Keeps the reply open for signals and heartbeats, until the client or the server goes. */
   public Mono<Void> signal(Flux<?> signals) {
-    Flux<byte[]> heartbeats =
-        Flux.interval(Wire.HEARTBEAT).onBackpressureDrop().map(tick -> new byte[] {Wire.ALIVE});
     return begin(Wire.MEDIA_TYPE)
-        .thenMany(Flux.merge(1, signals.map(signal -> new byte[] {Wire.SIGNAL}), heartbeats))
+        .thenMany(Flux.merge(1, signals.map(signal -> new byte[] {Wire.SIGNAL}), heartbeats()))
         .takeUntilOther(closing())
         .concatMap(this::write)
         .then();

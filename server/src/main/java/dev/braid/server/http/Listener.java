@@ -8,7 +8,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.ssl.SslContext;
-import io.netty.handler.timeout.WriteTimeoutHandler;
 import io.netty.util.AttributeKey;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
@@ -16,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import reactor.core.publisher.Mono;
@@ -95,9 +93,7 @@ public final class Listener implements AutoCloseable {
     int open = connections.incrementAndGet();
     var unusedCount = channel.closeFuture().addListener(closed -> connections.decrementAndGet());
     channel.attr(SURPLUS).set(open > limits.connections());
-    channel
-        .pipeline()
-        .addFirst(new WriteTimeoutHandler(limits.stall().toMillis(), TimeUnit.MILLISECONDS));
+    channel.pipeline().addFirst(new StallGuard(limits.stall()));
     if (open > limits.connections() + TOLD) {
       var unusedClose = channel.close();
     }

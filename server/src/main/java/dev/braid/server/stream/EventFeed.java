@@ -9,7 +9,6 @@ import com.google.common.collect.ImmutableMap;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.lineage.Cursor;
-import dev.braid.core.wire.Wire;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.group.Consumption;
 import dev.braid.server.http.Exchange;
@@ -30,6 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class EventFeed {
   private static final Duration TURN = Duration.ofSeconds(1);
   private static final Duration PAUSED_RETRY = Duration.ofMillis(500);
+  private static final Duration BETWEEN_HEARTBEATS = Duration.ofSeconds(10);
   private static final byte[] HEARTBEAT = ": heartbeat\n\n".getBytes(UTF_8);
 
   private record Written(List<Frames> pieces, Cursor end) {}
@@ -65,7 +65,7 @@ final class EventFeed {
 
   Mono<Void> send(Tail tail) {
     Mono<Void> heartbeats =
-        Flux.interval(Wire.HEARTBEAT)
+        Flux.interval(BETWEEN_HEARTBEATS)
             .onBackpressureDrop()
             .concatMap(tick -> exchange.write(HEARTBEAT))
             .then();
@@ -76,7 +76,9 @@ final class EventFeed {
             .onErrorResume(
                 failure -> failure instanceof BraidException || failure instanceof EngineException,
                 this::explain);
+    // nginx would otherwise hold events back until its buffer is full.
     return exchange
+        .withHeader("X-Accel-Buffering", "no")
         .begin("text/event-stream; charset=utf-8")
         .then(exchange.write(HEARTBEAT))
         .then(Mono.firstWithSignal(exchange.closing(), events, heartbeats));
