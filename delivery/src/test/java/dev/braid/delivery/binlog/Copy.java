@@ -49,7 +49,7 @@ import tools.jackson.databind.json.JsonMapper;
  * a replica: rows must have the columns that the DDL gave, and a change must find its row as it was
  * before.
  */
-final class Copy {
+public final class Copy {
   private static final String NAME = "`((?:[^`]|``)+)`";
   private static final Pattern STATEMENT =
       Pattern.compile("(CREATE|ALTER|DROP) TABLE " + NAME + "\\." + NAME + "(.*)", Pattern.DOTALL);
@@ -95,7 +95,7 @@ final class Copy {
     return events;
   }
 
-  static Copy of(Path directory) throws IOException {
+  public static Copy of(Path directory) throws IOException {
     Copy copy = new Copy();
     events(directory).forEach(copy::apply);
     assertThat(copy.transaction).as("a transaction with no end").isNull();
@@ -202,7 +202,7 @@ final class Copy {
   }
 
   /** The rows of a table, without their NULLs. */
-  Collection<Map<String, String>> rows(String table) {
+  public Collection<Map<String, String>> rows(String table) {
     return tables.get(table).rows.values();
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.reactor.FaultyProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
@@ -49,6 +50,10 @@ public final class Broker {
 
   private static final String HOST = "127.0.0.1";
   private static final Loopback SOCKETS = new Loopback();
+
+  /** A client that begins at this proxy's address stays behind it. */
+  public static final FaultyProxy PROXY = new FaultyProxy(SOCKETS.port("PROXIED"), 1);
+
   private static final KafkaClusterTestKit KIT = start();
   private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -114,12 +119,16 @@ public final class Broker {
       builder
           .setConfigProp(
               "listeners",
-              Stream.of("EXTERNAL", "SASL", "CONTROLLER")
+              Stream.of("EXTERNAL", "SASL", "PROXIED", "CONTROLLER")
                   .map(name -> name + "://" + HOST + ":" + SOCKETS.port(name))
                   .collect(Collectors.joining(",")))
           .setConfigProp(
+              "advertised.listeners",
+              "EXTERNAL://%s:%s,SASL://%1$s:%s,PROXIED://%s"
+                  .formatted(HOST, SOCKETS.port("EXTERNAL"), SOCKETS.port("SASL"), PROXY.address()))
+          .setConfigProp(
               "listener.security.protocol.map",
-              "EXTERNAL:PLAINTEXT,SASL:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT")
+              "EXTERNAL:PLAINTEXT,PROXIED:PLAINTEXT,SASL:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT")
           .setConfigProp("sasl.enabled.mechanisms", "PLAIN")
           .setConfigProp(
               "listener.name.sasl.plain.sasl.jaas.config",

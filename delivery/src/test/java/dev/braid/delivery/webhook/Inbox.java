@@ -23,12 +23,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A real receiver on loopback, which answers by a script and then accepts. */
-final class Inbox implements AutoCloseable {
+public final class Inbox implements AutoCloseable {
   /** In a script, no answer at all. */
   static final int HANG = 0;
 
-  record Post(String path, HttpHeaders headers, String body, int status) {
-    String id() {
+  public record Post(String path, HttpHeaders headers, String body, int status) {
+    public String id() {
       return header("webhook-id");
     }
 
@@ -41,13 +41,13 @@ final class Inbox implements AutoCloseable {
     }
   }
 
-  final List<Post> posts = new CopyOnWriteArrayList<>();
+  public final List<Post> posts = new CopyOnWriteArrayList<>();
   final Queue<Integer> script = new ConcurrentLinkedQueue<>();
   volatile int otherwise = 204;
   volatile String retryAfter = "0";
   private final HttpServer server;
 
-  Inbox() {
+  public Inbox() {
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     } catch (IOException e) {
@@ -74,8 +74,12 @@ final class Inbox implements AutoCloseable {
     }
   }
 
-  String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort() + "/hook";
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port() + "/hook";
   }
 
   /** The accepted events as "id=value", oldest first. */
@@ -105,7 +109,7 @@ final class Inbox implements AutoCloseable {
   /**
    * Has the reference library check every request, and checks that an id always came with one body.
    */
-  void verify(String secret) throws Exception {
+  public void verify(String secret) throws Exception {
     Map<String, String> bodies = new HashMap<>();
     for (Post post : posts) {
       new com.standardwebhooks.Webhook(secret).verify(post.body(), post.headers().map());

@@ -13,13 +13,13 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** A client of server-sent events. */
-final class Events implements AutoCloseable {
-  record Event(String kind, String id, JsonNode data) {}
+public final class Events implements AutoCloseable {
+  public record Event(String kind, String id, JsonNode data) {}
 
   private final InputStream body;
   private final BufferedReader lines;
 
-  Events(Http http, String path) throws IOException, InterruptedException {
+  public Events(Http http, String path) throws IOException, InterruptedException {
     HttpResponse<InputStream> reply = http.open(path);
     assertThat(reply.statusCode()).isEqualTo(200);
     assertThat(reply.headers().firstValue("Content-Type").orElseThrow())
@@ -29,7 +29,7 @@ final class Events implements AutoCloseable {
   }
 
   /** Null at the end. */
-  Event next() throws IOException {
+  public Event next() throws IOException {
     Map<String, String> fields = new HashMap<>();
     for (String line; (line = lines.readLine()) != null; ) {
       if (!line.isEmpty()) {

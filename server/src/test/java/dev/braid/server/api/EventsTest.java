@@ -113,6 +113,14 @@ class EventsTest extends Served {
   }
 
   @Test
+  void aProxyThatSpeaksHttp10GetsNoChunksAndIsToldNotToBuffer() throws Exception {
+    db.write(1);
+    assertThat(http.rawReply("GET " + EVENTS + " HTTP/1.0", "Host: localhost"))
+        .contains("X-Accel-Buffering: no", "\r\n\r\n: heartbeat\n\nevent: change\nid: 1\ndata: {")
+        .doesNotContainIgnoringCase("chunked");
+  }
+
+  @Test
   void aShutdownEndsTheReplyCleanly() throws Exception {
     try (Events events = new Events(http, EVENTS)) {
       server.close();

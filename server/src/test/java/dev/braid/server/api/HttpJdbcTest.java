@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.braid.core.jdbc.Sql;
+import dev.braid.reactor.FaultyProxy;
 import dev.braid.server.http.Limits;
 import java.math.BigDecimal;
 import java.sql.BatchUpdateException;
@@ -71,8 +72,8 @@ class HttpJdbcTest extends Served {
 
   @Test
   void aBatchIsOneRequestAndOneCommit() throws Exception {
-    try (Relay relay = new Relay(server.port());
-        Connection connection = connect(relay.url());
+    try (FaultyProxy proxy = new FaultyProxy(server.port(), 1);
+        Connection connection = connect(proxy.url());
         PreparedStatement insert =
             connection.prepareStatement("INSERT INTO orders VALUES (?, 'n', 1)")) {
       for (int id = 0; id < 1000; id++) {
@@ -80,7 +81,7 @@ class HttpJdbcTest extends Served {
         insert.addBatch();
       }
       assertThat(insert.executeBatch()).hasSize(1000).containsOnly(1);
-      assertThat(relay.bytesUp.get()).isLessThan(10_000);
+      assertThat(proxy.bytesUp.get()).isLessThan(10_000);
       for (int id : List.of(1000, 999)) {
         insert.setInt(1, id);
         insert.addBatch();
@@ -98,11 +99,11 @@ class HttpJdbcTest extends Served {
   @Test
   void aResultIsFetchedAsItIsReadAndFailsAtItsRow() throws Exception {
     db.writeRange(0, 3000, 1000);
-    try (Relay relay = new Relay(server.port());
-        Connection connection = connect(relay.url());
+    try (FaultyProxy proxy = new FaultyProxy(server.port(), 1);
+        Connection connection = connect(proxy.url());
         Statement statement = connection.createStatement()) {
       ResultSet rows = statement.executeQuery("SELECT id, note, 1 / (2500 - id) FROM orders");
-      assertThat(relay.bytesDown.get()).isLessThan(100_000);
+      assertThat(proxy.bytesDown.get()).isLessThan(100_000);
       db.run("DELETE FROM orders WHERE id > 100");
       for (int id = 0; id < 2500; id++) {
         assertThat(rows.next()).isTrue();
@@ -137,8 +138,8 @@ class HttpJdbcTest extends Served {
   @Test
   void aClientThatVanishesIsRolledBack() throws Exception {
     Connection connection;
-    try (Relay relay = new Relay(server.port())) {
-      connection = connect(relay.url());
+    try (FaultyProxy proxy = new FaultyProxy(server.port(), 1)) {
+      connection = connect(proxy.url());
       connection.setAutoCommit(false);
       connection.createStatement().execute(upsert(1, 1));
       assertThat(http.meter("braid_sql_sessions")).isEqualTo(1);
@@ -151,16 +152,16 @@ class HttpJdbcTest extends Served {
   @Test
   void aCommitWhoseReplyIsLostRunsOnceAndIsNeverGuessedAt() throws Exception {
     db.write(1);
-    try (Relay relay = new Relay(server.port());
-        Connection connection = connect(relay.url());
+    try (FaultyProxy proxy = new FaultyProxy(server.port(), 1);
+        Connection connection = connect(proxy.url());
         PreparedStatement increment = connection.prepareStatement(INCREMENT)) {
-      relay.repliesToLose.set(1);
+      proxy.repliesToLose.set(1);
       assertThat(increment.executeUpdate()).isEqualTo(1);
-      assertThat(relay.repliesToLose).hasValue(0);
+      assertThat(proxy.repliesToLose).hasValue(0);
       assertThat(db.quantities()).containsEntry(1L, 2L);
       connection.setAutoCommit(false);
       increment.execute();
-      relay.repliesToLose.set(2);
+      proxy.repliesToLose.set(2);
       assertFails("08007", connection::commit);
       assertFails("08003", connection::commit);
     }

@@ -19,6 +19,7 @@ import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.EngineContract;
+import dev.braid.reactor.FaultyProxy;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.reactor.http.HttpSourceProvider;
 import dev.braid.server.http.Binding;
@@ -107,8 +108,8 @@ class HttpSourceTest extends EngineContract {
             .mapToObj(i -> "column" + i + " VARCHAR")
             .collect(Collectors.joining(", ", "ALTER TABLE orders ADD ", "")));
     IntStream.range(1, 30).forEach(key -> db.run("ALTER TABLE orders SPLIT AT (" + key + ")"));
-    try (Relay relay = new Relay(server.port());
-        ChangeSource source = new HttpSourceProvider().open(relay.url())) {
+    try (FaultyProxy proxy = new FaultyProxy(server.port(), 1);
+        ChangeSource source = new HttpSourceProvider().open(proxy.url())) {
       Feed feed = feed(source);
       Topology topology = feed.topology();
       Read read =
@@ -119,12 +120,12 @@ class HttpSourceTest extends EngineContract {
               1000);
       db.write(7);
       assertThat(feed.read(read).events()).hasSize(1);
-      assertThat(relay.bytesUp.getAndSet(0)).isGreaterThan(2000);
-      assertThat(relay.bytesDown.getAndSet(0)).isGreaterThan(4000);
+      assertThat(proxy.bytesUp.getAndSet(0)).isGreaterThan(2000);
+      assertThat(proxy.bytesDown.getAndSet(0)).isGreaterThan(4000);
       assertThat(feed.read(read).events()).hasSize(1);
       assertThat(feed.topology()).isSameAs(topology);
-      assertThat(relay.bytesUp.get()).isLessThan(1000);
-      assertThat(relay.bytesDown.get()).isLessThan(1000);
+      assertThat(proxy.bytesUp.get()).isLessThan(1000);
+      assertThat(proxy.bytesDown.get()).isLessThan(1000);
       restart(() -> {});
       assertThat(feed.read(read).events()).extracting(TestDatabase::id).containsExactly(7L);
     }

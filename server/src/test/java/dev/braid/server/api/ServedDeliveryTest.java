@@ -1,13 +1,20 @@
 package dev.braid.server.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.schema.TableName;
+import dev.braid.core.source.ChangeSource;
+import dev.braid.core.source.Feed;
+import dev.braid.reactor.http.HttpSourceProvider;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -72,6 +79,39 @@ class ServedDeliveryTest extends Served {
             "SELECT * FROM BRAID_GROUPS")) {
       assertThat(reader.sql(sql).json().toString()).contains("HOOKS").doesNotContain(secret);
     }
+  }
+
+  @Test
+  void aReadTokenCannotMoveADeliveryByAnyRoute() throws SQLException {
+    hook.status = 410;
+    assertSignsWith(http.sql(create()).json().at("/rows/0/1").asString());
+    await().until(() -> http.meter("braid_delivery_state{state=\"HALTED\"") == 1);
+    // A group that has just been moved is open to the first that uses it.
+    db.run("ALTER CONSUMER GROUP delivery ON hooks SEEK EARLIEST");
+    requireTokens(null);
+    Http reader = http.with("Authorization", "Bearer read-secret");
+
+    for (String route :
+        List.of(
+            "poll?group=delivery&ack=1", "poll?group=DELIVERY", "events?group=%22delivery%22")) {
+      reader.get("/v1/streams/hooks/" + route).assertProblem(409, "the stream's delivery");
+    }
+    reader
+        .post("/v1/streams/hooks/commit", "{\"group\": \"delivery\", \"lsn\": 1}")
+        .assertProblem(409, "the stream's delivery");
+    try (ChangeSource source = new HttpSourceProvider().open(server.url() + "?token=read-secret")) {
+      Feed feed = source.open(TableName.parseStream("hooks"), Set.of());
+      CheckpointStore.Key key = new CheckpointStore.Key(feed.name().sql(), "delivery");
+      CheckpointStore.Entry stored = source.checkpoints().load(key);
+      assertThatThrownBy(() -> source.checkpoints().swap(key, stored.version(), stored))
+          .hasMessageContaining("read-only");
+      assertThatThrownBy(() -> feed.hold("delivery", feed.now())).hasMessageContaining("read-only");
+    }
+    assertThat(reader.get("/v1/streams/hooks/poll?group=own").json().get("events")).hasSize(1);
+
+    hook.status = 200;
+    db.run("ALTER CHANGE STREAM hooks RESUME");
+    await().until(() -> hook.posts.size() == 2);
   }
 
   @Test
