@@ -116,13 +116,14 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <!-- The SDK's tests have the class that starts PostgreSQL. -->
+              <!-- The SDK's tests have the faulty proxy, and the class that starts PostgreSQL. -->
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
                 <root>${project.basedir}/../sdk-reactor/src/test/java</root>
               </compileSourceRoots>
               <includes>
                 <include>dev/braid/benchmarks/**/*.java</include>
+                <include>dev/braid/reactor/FaultyProxy.java</include>
                 <include>dev/braid/reactor/Postgres.java</include>
               </includes>
             </configuration>

@@ -15,12 +15,14 @@ import kafka.tools.StorageTool;
 import org.apache.kafka.common.Uuid;
 
 /** A Kafka broker on loopback, in a JVM of its own. */
-final class KafkaProcess implements AutoCloseable {
+public final class KafkaProcess implements AutoCloseable {
   private static final String CONFIG =
       """
       process.roles=broker,controller
       node.id=1
-      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s,RELAYED://127.0.0.1:%4$s
+      advertised.listeners=PLAINTEXT://%1$s,RELAYED://%5$s
+      listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,RELAYED:PLAINTEXT
       controller.listener.names=CONTROLLER
       controller.quorum.voters=1@%2$s
       log.dirs=%3$s
@@ -31,15 +33,20 @@ final class KafkaProcess implements AutoCloseable {
       transaction.state.log.min.isr=1
       """;
 
-  final String address = freeAddress();
+  public final String address = freeAddress();
   private final Path directory = Files.createTempDirectory("braid-kafka");
   private final Process process;
 
   KafkaProcess() throws IOException, InterruptedException {
+    this(freePort(), freeAddress());
+  }
+
+  /** It also listens on a second port, whose clients it sends to the address of a proxy. */
+  public KafkaProcess(int port, String proxy) throws IOException, InterruptedException {
     String config =
         Files.writeString(
                 directory.resolve("server.properties"),
-                CONFIG.formatted(address, freeAddress(), directory.resolve("log")))
+                CONFIG.formatted(address, freeAddress(), directory.resolve("log"), port, proxy))
             .toString();
     Process format =
         Jvm.of(
@@ -60,8 +67,12 @@ final class KafkaProcess implements AutoCloseable {
   }
 
   private static String freeAddress() throws IOException {
+    return "127.0.0.1:" + freePort();
+  }
+
+  public static int freePort() throws IOException {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return "127.0.0.1:" + free.getLocalPort();
+      return free.getLocalPort();
     }
   }
 

@@ -50,7 +50,7 @@ public record Footprint(long liveHeap, long resident) {
     }
   }
 
-  private static Footprint now() {
+  public static Footprint now() {
     System.gc();
     long heap =
         ManagementFactory.getMemoryPoolMXBeans().stream()
