@@ -66,6 +66,7 @@ class OddValuesTest {
   @MethodSource("dev.braid.reactor.OddValues#zones")
   void valuesAndNamesComeUnchangedThroughEveryOutput(String zone, @TempDir Path binlog)
       throws Exception {
+    // This starts the broker, which cannot start under a Turkish locale.
     String topic = Broker.newName();
     try (OddValues odd = new OddValues(zone);
         Braid braid = Braid.connect(odd.db.url);
