@@ -165,7 +165,7 @@ public final class Soak {
     workload.stop();
     catchUp(workload, subjects);
     checkState(rises.isEmpty(), "%s", String.join(" ", rises));
-    System.out.println("Nothing was lost or reordered, and nothing rose.");
+    System.out.println("Nothing was lost or reordered, and all is flat.");
   }
 
   private static String cells(Function<Vitals.Gauge, Object> cell) {

@@ -22,6 +22,8 @@ final class Subject implements AutoCloseable {
           "-Xmx192m",
           "-XX:+AlwaysPreTouch",
           "-XX:+UseSerialGC",
+          // Most full collections would leave dead objects in place, and count them.
+          "-XX:MarkSweepAlwaysCompactCount=1",
           "-XX:TieredStopAtLevel=1");
 
   final String name;
