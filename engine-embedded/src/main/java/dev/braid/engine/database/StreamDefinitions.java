@@ -157,8 +157,8 @@ public final class StreamDefinitions {
         Capture.stream(
                 CatalogRecords.takeId(engine.store, step.batch()),
                 name,
-                new Hlc(step.nextMillisecond()),
-                delivery == null || delivery.since() == null ? step.lsn() : 0,
+                // It is in the stream's identity, by which Kafka tells the databases of a fleet apart.
+ new Hlc(step.nextRareTimestamp()), delivery == null || delivery.since() == null ? step.lsn() : 0,
                 tables,
                 options)
             .delivering(delivery)

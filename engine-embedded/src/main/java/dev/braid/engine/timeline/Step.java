@@ -1,5 +1,6 @@
 package dev.braid.engine.timeline;
 
+import java.util.concurrent.ThreadLocalRandom;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
@@ -39,6 +40,11 @@ public final class Step {
   /** Like {@link #nextTimestamp}, and the first of its millisecond. */
   public long nextMillisecond() {
     return timeline.issue(true);
+  }
+
+  /** A timestamp in a new millisecond that another database is most unlikely to issue too. */
+  public long nextRareTimestamp() {
+    return timeline.skip(nextMillisecond() + ThreadLocalRandom.current().nextInt(1 << 19));
   }
 
   /** The timestamp by which a commit judges which rows have expired. */

@@ -176,6 +176,12 @@ public final class Timeline {
     }
   }
 
+  /** Issues a timestamp that is not before the last. */
+  synchronized long skip(long timestamp) {
+    issued = Math.max(issued, timestamp);
+    return issued;
+  }
+
   /**
    * Keeps a burst of splits from running ahead of the wall clock. A clock that stands still is not
    * waited out.

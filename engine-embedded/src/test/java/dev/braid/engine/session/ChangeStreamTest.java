@@ -4,6 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.sql.DriverManager;
+import java.sql.Connection;
+import java.time.ZoneOffset;
+import java.time.Instant;
+import java.time.Clock;
+import java.util.HashSet;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.group.Groups;
@@ -49,6 +55,23 @@ class ChangeStreamTest extends SqlFixture {
   @AfterEach
   void closeHandle() {
     database.close();
+  }
+
+  @Test
+  void streamsOfDatabasesThatAreSetUpInOneMillisecondAreToldApart() throws SQLException {
+    Set<String> identities = new HashSet<>();
+    for (int shard = 0; shard < 3; shard++) {
+      String shardUrl = url + "-" + shard;
+      try (Database opened = Database.open(shardUrl, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+          Connection sql = DriverManager.getConnection(shardUrl)) {
+        sql.createStatement().execute("CREATE CHANGE STREAM s ON *");
+        identities.add(opened.catalog().findCapture(TableName.parseStream("s")).identity());
+      } finally {
+        Database.drop(shardUrl);
+      }
+    }
+    // Two of the three may meet by chance, once in 175,000 runs.
+    assertThat(identities).hasSizeGreaterThan(1);
   }
 
   private Consumption stream(String name) {
