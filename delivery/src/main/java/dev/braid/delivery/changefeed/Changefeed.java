@@ -68,7 +68,8 @@ public final class Changefeed implements Output {
                 "a timestamp as updated and resolved show it, or an instant",
                 Changefeed::cursor)
             .orElse(null);
-    String asked = options.get("INITIAL_SCAN");
+    var unused = options.choice("FORMAT", "json");
+ String asked = options.get("INITIAL_SCAN");
     scan =
         asked == null && cursor != null
             ? "no"

@@ -116,7 +116,7 @@ final class DebeziumFormat implements Format {
               + event
               + " has NaN in "
               + column.label()
-              + ", which Kafka Connect would read as 0. Deliver the table with FORMAT = 'json', or replace the value and move the delivery's group past that change with SEEK.",
+              + ", which Kafka Connect would read as 0. Deliver the table with FORMAT = 'json', or replace the value and skip that change with ALTER CONSUMER GROUP ... SEEK AFTER its lsn.",
           e);
     }
   }

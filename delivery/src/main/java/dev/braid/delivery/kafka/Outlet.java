@@ -80,7 +80,7 @@ public final class Outlet implements AutoCloseable {
       throw new BraidException(
           "The "
               + event
-              + (event.lsn() == 0 ? "" : ", lsn " + event.lsn() + ",")
+              
               + " makes a record of "
               + size
               + " bytes, and "

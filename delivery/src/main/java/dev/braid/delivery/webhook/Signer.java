@@ -22,7 +22,7 @@ final class Signer {
   Signer(String secret) {
     key =
         new SecretKeySpec(
-            secret.startsWith(PREFIX)
+            secret.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
                 ? Base64.getDecoder().decode(secret.substring(PREFIX.length()))
                 : secret.getBytes(UTF_8),
             ALGORITHM);

@@ -43,10 +43,11 @@ streamStatement
       (WITH (streamOptions | '(' streamOptions ')'))?                               # createChangefeed
   | DROP CHANGE STREAM ifExists? tableName                                          # dropStream
   | ALTER CHANGE STREAM streamName (PAUSE | RESUME)                                 # pause
+  | ALTER CHANGE STREAM streamName SET '(' streamOptions ')'                        # setOptions
   | ALTER (CDC | CHANGE STREAM) streamName (HOLD value AFTER value | RELEASE value) # hold
   | CREATE CONSUMER GROUP ifNotExists? group                                        # createGroup
   | DROP CONSUMER GROUP ifExists? group                                             # dropGroup
-  | ALTER CONSUMER GROUP group SEEK value                                           # seek
+  | ALTER CONSUMER GROUP group SEEK (AFTER value | value)                           # seek
   | CREATE MATERIALIZED VIEW ifNotExists? tableName STREAMING AS select             # createView
   | DROP MATERIALIZED VIEW ifExists? tableName                                      # dropView
   | SHOW CHANGE STREAMS                                                             # showStreams

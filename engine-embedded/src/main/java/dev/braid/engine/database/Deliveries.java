@@ -1,5 +1,6 @@
 package dev.braid.engine.database;
 
+import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.delivery.DeliveryStatus.State;
@@ -68,6 +69,16 @@ final class Deliveries {
     }
     byStream.remove(stream);
     delivery.close(true);
+  }
+
+  /** Ends a stream's delivery, runs some DDL, and starts the one that the stream then has. */
+  synchronized void replace(TableName stream, Runnable ddl) {
+    requireNonNull(byStream.get(stream)).close(false);
+    try {
+      ddl.run();
+    } finally {
+      add(requireNonNull(engine.timeline.catalog().findCapture(stream))).start();
+    }
   }
 
   /**

@@ -1,5 +1,9 @@
 package dev.braid.engine.database;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Objects;
+import java.util.Locale;
+import java.util.LinkedHashMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -204,7 +208,7 @@ public final class StreamDefinitions {
           if (ifExists && step.catalog().findCapture(name) == null) {
             return;
           }
-          Capture stream = stream(name, step);
+          Capture stream = stream(name, step.catalog());
           if (stream.isChangeStream()) {
             deleteGroups(stream, step);
           }
@@ -227,6 +231,37 @@ public final class StreamDefinitions {
     }
   }
 
+  /** Gives a stream's delivery other values for some options, named in upper case. It keeps its progress, and any halt. */
+  public void setOptions(TableName name, Map<String, String> changed) {
+    synchronized (engine.deliveries) {
+      StreamDelivery old = stream(name, engine.timeline.catalog()).delivery();
+      if (old == null || changed.keySet().stream().anyMatch(StreamOptions.NAMES::contains)) {
+        throw ErrorCode.NOT_SUPPORTED.exception(
+            "Only the options of a delivery can be changed, and not " + String.join(", ", StreamOptions.NAMES)
+                + ". Create another stream.");
+      }
+      Map<String, String> options = new LinkedHashMap<>();
+      old.options().forEach((option, value) -> options.put(option.toUpperCase(Locale.ROOT), value));
+      options.putAll(changed);
+      DeliveryProvider.Declaration next = declare(options);
+      if (!next.kind().equals(old.kind()) || !Objects.equals(next.since(), old.since())) {
+        throw ErrorCode.NOT_SUPPORTED.exception(
+            "A delivery's kind and its cursor cannot be changed. Create another stream.");
+      }
+      engine.deliveries.replace(
+          name,
+          () ->
+              engine.define(
+                  step -> {
+                    Capture stream = stream(name, step.catalog());
+                    step.save(
+                        stream.delivering(
+                            new StreamDelivery(next.kind(), next.target(), next.options(), old.since(),
+                                requireNonNull(stream.delivery()).end())));
+                  }));
+    }
+  }
+
   /** Resuming also ends a halt of its delivery. */
   public void pause(TableName name, boolean paused) {
     engine.deliveries.pause(
@@ -235,7 +270,7 @@ public final class StreamDefinitions {
         () ->
             engine.define(
                 step -> {
-                  Capture stream = stream(name, step).paused(paused);
+                  Capture stream = stream(name, step.catalog()).paused(paused);
                   step.save(
                       !paused && stream.isDeliveredBy(DeliveryProvider.GROUP)
                           ? stream.ended(null)
@@ -243,8 +278,8 @@ public final class StreamDefinitions {
                 }));
   }
 
-  private static Capture stream(TableName name, Step step) {
-    Capture stream = step.catalog().findCapture(name);
+  private static Capture stream(TableName name, Catalog catalog) {
+    Capture stream = catalog.findCapture(name);
     if (stream == null || stream.isCdcObject()) {
       throw ErrorCode.TABLE_UNDEFINED.exception(
           stream == null

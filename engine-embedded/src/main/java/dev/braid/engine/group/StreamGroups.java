@@ -1,5 +1,6 @@
 package dev.braid.engine.group;
 
+import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
@@ -322,6 +323,11 @@ public final class StreamGroups implements Consumption {
   public void seek(String group, @Nullable Cursor target) {
     String name = resolve(group);
     requireGroup(name);
+    Capture now = reader.coverage().capture();
+    if (now.isDeliveredBy(name) && requireNonNull(now.delivery()).kind().equals("binlog")) {
+      throw ErrorCode.NOT_SUPPORTED.exception(
+          "A binlog goes on where its files end, so its group cannot be moved. To begin a new binlog, drop the stream and create it again.");
+    }
     move(name, target == null ? reader.earliest() : target);
   }
 

@@ -140,7 +140,7 @@ public final class StreamCreation {
     }
   }
 
-  private static Map<String, String> byName(List<Stmt.Setting> options) {
+  static Map<String, String> byName(List<Stmt.Setting> options) {
     Map<String, String> given = new LinkedHashMap<>();
     for (Stmt.Setting option : options) {
       String name = option.name().toUpperCase(Locale.ROOT);

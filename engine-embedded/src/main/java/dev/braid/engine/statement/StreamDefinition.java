@@ -34,6 +34,8 @@ final class StreamDefinition {
       streams.drop(target.name(), drop.ifExists());
     } else if (statement instanceof StreamStmt.Pause pause) {
       streams.pause(target.name(), pause.paused());
+    } else if (statement instanceof StreamStmt.SetOptions set) {
+      streams.setOptions(target.name(), StreamCreation.byName(set.options()));
     } else if (statement instanceof StreamStmt.KeepChanges hold) {
       context
           .database()
@@ -48,7 +50,7 @@ final class StreamDefinition {
     } else if (statement instanceof StreamStmt.DropGroup drop) {
       groups().drop(drop.group(), drop.ifExists());
     } else if (statement instanceof StreamStmt.Seek seek) {
-      groups().seek(seek.group(), destination(seek.to()));
+      groups().seek(seek.group(), seek.afterLsn() ? afterLsn(seek.to()) : destination(seek.to()));
     } else if (statement instanceof StreamStmt.CreateView view) {
       streams.createView(
           target.name(),
@@ -65,6 +67,10 @@ final class StreamDefinition {
     return new StreamGroups(context.database(), context.capture(target));
   }
 
+  private Cursor afterLsn(Expr lsn) {
+    return context.database().changes(context.capture(target)).lsns().cursorAfter((Long) context.required(lsn, Typing.BIGINT));
+  }
+
   /** Null for the earliest. */
   private @Nullable Cursor destination(Expr to) {
     if (!(to instanceof Expr.Reference word)) {
@@ -75,7 +81,7 @@ final class StreamDefinition {
       case "NOW" -> Cursor.after(context.database().resolved());
       default ->
           throw ErrorCode.SYNTAX.at(
-              to.at(), "Write SEEK EARLIEST, SEEK NOW or SEEK '2025-01-15T09:30:00Z'.");
+              to.at(), "Write SEEK EARLIEST, SEEK NOW or SEEK '2025-01-15T09:30:00Z', or SEEK AFTER and an lsn.");
     };
   }
 }

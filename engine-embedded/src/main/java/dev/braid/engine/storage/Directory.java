@@ -2,6 +2,7 @@ package dev.braid.engine.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import com.google.common.primitives.Ints;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -41,7 +42,11 @@ final class Directory implements AutoCloseable {
           path,
           "it is a file, and a database is a directory. Name a directory, which need not exist yet.");
     }
-    Files.createDirectories(path);
+    if (!Files.exists(path)) {
+      // It will hold rows and secrets, so only its owner may enter it.
+      File made = Files.createDirectories(path).toFile();
+      var unused = made.setExecutable(false, false) && made.setExecutable(true, true);
+    }
     if (!Files.exists(path.resolve(MARKER)) && hasOtherFiles(path)) {
       throw refusal(
           path,

@@ -82,6 +82,11 @@ final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
   }
 
   @Override
+  public Stmt visitSetOptions(SqlParser.SetOptionsContext set) {
+    return new StreamStmt.SetOptions(stream(set.streamName()), options(set.streamOptions()));
+  }
+
+  @Override
   public Stmt visitHold(SqlParser.HoldContext hold) {
     return new StreamStmt.KeepChanges(
         stream(hold.streamName()),
@@ -104,7 +109,7 @@ final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
   @Override
   public Stmt visitSeek(SqlParser.SeekContext seek) {
     return new StreamStmt.Seek(
-        stream(seek.group().streamName()), name(seek.group()), expressions.visit(seek.value()));
+        stream(seek.group().streamName()), name(seek.group()), expressions.visit(seek.value()), seek.AFTER() != null);
   }
 
   @Override

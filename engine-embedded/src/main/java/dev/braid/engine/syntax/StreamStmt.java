@@ -26,6 +26,9 @@ public sealed interface StreamStmt extends Stmt.Ddl {
   /** ALTER CHANGE STREAM PAUSE or RESUME. */
   record Pause(Stmt.Target table, boolean paused) implements StreamStmt {}
 
+  /** ALTER CHANGE STREAM SET. */
+  record SetOptions(Stmt.Target table, List<Stmt.Setting> options) implements StreamStmt {}
+
   /** ALTER CDC or ALTER CHANGE STREAM, with HOLD, or with RELEASE if there is no timestamp. */
   record KeepChanges(Stmt.Target table, Expr holder, @Nullable Expr after) implements StreamStmt {}
 
@@ -35,8 +38,8 @@ public sealed interface StreamStmt extends Stmt.Ddl {
   /** DROP CONSUMER GROUP. */
   record DropGroup(Stmt.Target table, String group, boolean ifExists) implements StreamStmt {}
 
-  /** ALTER CONSUMER GROUP SEEK. */
-  record Seek(Stmt.Target table, String group, Expr to) implements StreamStmt {}
+  /** ALTER CONSUMER GROUP SEEK, to just after an lsn or else to a word or an instant. */
+ record Seek(Stmt.Target table, String group, Expr to, boolean afterLsn) implements StreamStmt {}
 
   /** CREATE MATERIALIZED VIEW STREAMING, with its query also as text. */
   record CreateView(Stmt.Target table, boolean ifNotExists, Stmt.Select query, String sql)

@@ -1,7 +1,11 @@
 package dev.braid.server.command;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.braid.core.group.GroupInfo;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import com.google.common.hash.Hashing;
 import dev.braid.core.BraidException;
 import dev.braid.core.Start;
@@ -109,8 +113,10 @@ final class RelayCommand implements Subcommand {
           if (from != null) {
             StreamOptions.noteIfStored(all.group(name), name, terminal);
           }
-          if (newSecret != null) {
-            terminal.say(
+          if (group == null) {
+            noteIfNew(all, name, terminal);
+          }
+          if (newSecret != null) { terminal.say(
                 "No SECRET was given, so this run signs with "
                     + newSecret
                     + " . Set BRAID_SECRET to keep it.");
@@ -124,6 +130,17 @@ final class RelayCommand implements Subcommand {
             delivery.stop(Interrupt.GRACE.dividedBy(2));
           }
         });
+  }
+
+  /** A target that differs only by a token looks the same in the output. */
+  private static void noteIfNew(ChangeStream stream, String name, Terminal terminal) {
+    List<String> relays =
+        requireNonNull(stream.groups().map(GroupInfo::name).filter(known -> known.startsWith("relay-")).collectList().block());
+    if (!relays.isEmpty() && !relays.contains(name)) {
+      terminal.say(
+          "This target is new, so it starts anew. To go on where another stopped, as after a change of its token, give --group "
+              + String.join(" or ", relays) + ".");
+    }
   }
 
   /** The command line overrules the file. */
@@ -158,13 +175,19 @@ final class RelayCommand implements Subcommand {
           if (!parts[0].strip().matches("(?!whsec_)[A-Za-z][\\w.-]*")) {
             throw ExitCode.USAGE.failure(
                 "An option does not begin with its name. Write NAME=VALUE.");
-          } else if (options.put(parts[0].strip(), parts.length == 1 ? "" : parts[1].strip())
+          } else if (options.put(parts[0].strip(), parts.length == 1 ? "" : unquoted(parts[1].strip()))
               != null) {
             throw ExitCode.USAGE.failure(
                 "The option " + parts[0].strip() + " is given twice. Remove one.");
           }
         });
     return options;
+  }
+
+  /** A value may be in quotes, as in SQL or in a file for a shell. */
+  private static String unquoted(String value) {
+    Matcher quoted = Pattern.compile("(['\"])(.*)\\1").matcher(value);
+    return quoted.matches() ? quoted.group(2).replace(quoted.group(1).repeat(2), quoted.group(1)) : value;
   }
 
   private static Options withEnvironment(Options given) {

@@ -55,13 +55,14 @@ class RelayCommandTest {
     Path file =
         Files.writeString(
             folder.resolve("options"),
-            Character.toString(0xFEFF) + "# Billing\r\n\r\nsecret = a=b \r\nTIMEOUT=1ms\r\n");
-    for (String target : List.of(hook.url(), hook.url(), hook.url() + "?other")) {
+            Character.toString(0xFEFF) + "# Billing\r\n\r\nsecret = 'a=b' \r\nTIMEOUT=1ms\r\n");
+    for (String target : List.of(hook.url(), hook.url())) {
       assertThat(relay(target, "--options-file", file.toString(), "-o", "timeout=30s").lines())
           .singleElement()
           .asString()
           .startsWith("Delivering to " + hook.url() + " as group relay-");
     }
+    assertThat(relay(hook.url() + "?other", "-o", "secret=a=b").err()).contains("This target is new", "--group relay-");
     assertThat(hook.posts).hasSize(2).allMatch(post -> post.isSignedWith("a=b".getBytes(UTF_8)));
   }
 

@@ -168,7 +168,7 @@ public final class Encoder {
             + reason.getMessage()
             + ". "
             + remedy
-            + ", and begin a new binlog.",
+            + ", and begin a new binlog: drop the change stream and create it again, or relay into a new directory.",
         reason);
   }
 }

@@ -66,7 +66,7 @@ public final class ReplicationServer implements Closeable {
               + settings.address()
               + ": "
               + e.getMessage()
-              + ". Free that port, or give another PORT or HOST.",
+              + ". Free that port and resume the delivery, or set another PORT or HOST.",
           e);
     }
   }
