@@ -69,7 +69,7 @@ public final class Changefeed implements Output {
                 Changefeed::cursor)
             .orElse(null);
     var unused = options.choice("FORMAT", "json");
- String asked = options.get("INITIAL_SCAN");
+    String asked = options.get("INITIAL_SCAN");
     scan =
         asked == null && cursor != null
             ? "no"

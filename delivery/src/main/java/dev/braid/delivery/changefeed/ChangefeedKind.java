@@ -19,7 +19,8 @@ public final class ChangefeedKind implements OutputKind {
 
   @Override
   public List<String> options() {
-    return List.of("INTO", "ENVELOPE", "DIFF", "UPDATED", "RESOLVED", "CURSOR", "INITIAL_SCAN", "FORMAT");
+    return List.of(
+        "INTO", "ENVELOPE", "DIFF", "UPDATED", "RESOLVED", "CURSOR", "INITIAL_SCAN", "FORMAT");
   }
 
   @Override

@@ -80,7 +80,6 @@ public final class Outlet implements AutoCloseable {
       throw new BraidException(
           "The "
               + event
-              
               + " makes a record of "
               + size
               + " bytes, and "

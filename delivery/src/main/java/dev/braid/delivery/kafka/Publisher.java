@@ -89,8 +89,12 @@ public final class Publisher implements Sink {
     } catch (KafkaException e) {
       Failures.throwIfRefusal(brokers, e);
       throw new Outage(
-          brokers + " failed: " + Failures.describe(Throwables.getRootCause(e))
- + " If this lasts, check that it is running, and BROKERS and security.protocol.", Duration.ZERO, e);
+          brokers
+              + " failed: "
+              + Failures.describe(Throwables.getRootCause(e))
+              + " If this lasts, check that it is running, and BROKERS and security.protocol.",
+          Duration.ZERO,
+          e);
     }
   }
 

@@ -85,19 +85,29 @@ class SqlDeliveryTest {
     try (Inbox wrong = new Inbox();
         Statements sql = new Statements(url)) {
       wrong.otherwise = 404;
-      sql.run(TABLE, "CREATE CHANGE STREAM s ON t WITH (URL = '" + wrong.url() + "', TIMEOUT = 9)", "UPSERT INTO t VALUES (1, 'a'), (2, 'b')");
+      sql.run(
+          TABLE,
+          "CREATE CHANGE STREAM s ON t WITH (URL = '" + wrong.url() + "', TIMEOUT = 9)",
+          "UPSERT INTO t VALUES (1, 'a'), (2, 'b')");
       await().until(() -> sql.stream().get("STATE").equals("HALTED"));
-      for (String refused : List.of("URL = 'nowhere'", "RETENTION = '1h'", "DELIVERY = 'binlog'", "SECRT = 'x'")) {
-        assertThatThrownBy(() -> sql.run("ALTER CHANGE STREAM s SET (" + refused + ")")).isInstanceOf(SQLException.class);
+      for (String refused :
+          List.of("URL = 'nowhere'", "RETENTION = '1h'", "DELIVERY = 'binlog'", "SECRT = 'x'")) {
+        assertThatThrownBy(() -> sql.run("ALTER CHANGE STREAM s SET (" + refused + ")"))
+            .isInstanceOf(SQLException.class);
       }
       assertThat(sql.stream()).containsEntry("TARGET", wrong.url());
 
-      sql.run("alter change stream s set (url = '" + inbox.url() + "', secret = '" + secret + "')", "ALTER CHANGE STREAM s RESUME");
+      sql.run(
+          "alter change stream s set (url = '" + inbox.url() + "', secret = '" + secret + "')",
+          "ALTER CHANGE STREAM s RESUME");
       assertThat(inbox.awaitAccepted(2)).containsExactly("1=a", "2=b");
       assertThat(inbox.posts.get(0).id()).isEqualTo(wrong.posts.get(0).id());
     }
     try (Statements sql = new Statements(url)) {
-      sql.run("UPSERT INTO t VALUES (3, 'c')", "ALTER CHANGE STREAM s SET (TIMEOUT = 20)", "UPSERT INTO t VALUES (4, 'd')");
+      sql.run(
+          "UPSERT INTO t VALUES (3, 'c')",
+          "ALTER CHANGE STREAM s SET (TIMEOUT = 20)",
+          "UPSERT INTO t VALUES (4, 'd')");
       await().until(() -> inbox.accepted().contains("4=d"));
     }
     assertThat(inbox.accepted().stream().distinct()).containsExactly("1=a", "2=b", "3=c", "4=d");
@@ -112,7 +122,8 @@ class SqlDeliveryTest {
       await().until(() -> sql.stream().get("STATE").equals("HALTED"));
       String lsn = sql.run("SHOW CHANGES FOR t").get(0).get("LSN");
 
-      sql.run("ALTER CONSUMER GROUP delivery ON s SEEK AFTER " + lsn, "ALTER CHANGE STREAM s RESUME");
+      sql.run(
+          "ALTER CONSUMER GROUP delivery ON s SEEK AFTER " + lsn, "ALTER CHANGE STREAM s RESUME");
       assertThat(inbox.awaitAccepted(2)).containsExactly("2=b", "3=c");
     }
   }

@@ -1,9 +1,7 @@
 package dev.braid.engine.database;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Objects;
-import java.util.Locale;
-import java.util.LinkedHashMap;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -26,8 +24,11 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.timeline.Step;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -161,8 +162,10 @@ public final class StreamDefinitions {
         Capture.stream(
                 CatalogRecords.takeId(engine.store, step.batch()),
                 name,
-                // It is in the stream's identity, by which Kafka tells the databases of a fleet apart.
- new Hlc(step.nextRareTimestamp()), delivery == null || delivery.since() == null ? step.lsn() : 0,
+                // It is in the stream's identity, by which Kafka tells the databases of a fleet
+                // apart.
+                new Hlc(step.nextRareTimestamp()),
+                delivery == null || delivery.since() == null ? step.lsn() : 0,
                 tables,
                 options)
             .delivering(delivery)
@@ -231,13 +234,17 @@ public final class StreamDefinitions {
     }
   }
 
-  /** Gives a stream's delivery other values for some options, named in upper case. It keeps its progress, and any halt. */
+  /**
+   * Gives a stream's delivery other values for some options, named in upper case. It keeps its
+   * progress, and any halt.
+   */
   public void setOptions(TableName name, Map<String, String> changed) {
     synchronized (engine.deliveries) {
       StreamDelivery old = stream(name, engine.timeline.catalog()).delivery();
       if (old == null || changed.keySet().stream().anyMatch(StreamOptions.NAMES::contains)) {
         throw ErrorCode.NOT_SUPPORTED.exception(
-            "Only the options of a delivery can be changed, and not " + String.join(", ", StreamOptions.NAMES)
+            "Only the options of a delivery can be changed, and not "
+                + String.join(", ", StreamOptions.NAMES)
                 + ". Create another stream.");
       }
       Map<String, String> options = new LinkedHashMap<>();
@@ -256,7 +263,11 @@ public final class StreamDefinitions {
                     Capture stream = stream(name, step.catalog());
                     step.save(
                         stream.delivering(
-                            new StreamDelivery(next.kind(), next.target(), next.options(), old.since(),
+                            new StreamDelivery(
+                                next.kind(),
+                                next.target(),
+                                next.options(),
+                                old.since(),
                                 requireNonNull(stream.delivery()).end())));
                   }));
     }

@@ -1,6 +1,7 @@
 package dev.braid.engine.group;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;

@@ -68,7 +68,11 @@ final class StreamDefinition {
   }
 
   private Cursor afterLsn(Expr lsn) {
-    return context.database().changes(context.capture(target)).lsns().cursorAfter((Long) context.required(lsn, Typing.BIGINT));
+    return context
+        .database()
+        .changes(context.capture(target))
+        .lsns()
+        .cursorAfter((Long) context.required(lsn, Typing.BIGINT));
   }
 
   /** Null for the earliest. */
@@ -81,7 +85,8 @@ final class StreamDefinition {
       case "NOW" -> Cursor.after(context.database().resolved());
       default ->
           throw ErrorCode.SYNTAX.at(
-              to.at(), "Write SEEK EARLIEST, SEEK NOW or SEEK '2025-01-15T09:30:00Z', or SEEK AFTER and an lsn.");
+              to.at(),
+              "Write SEEK EARLIEST, SEEK NOW or SEEK '2025-01-15T09:30:00Z', or SEEK AFTER and an lsn.");
     };
   }
 }

@@ -2,10 +2,10 @@ package dev.braid.engine.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import com.google.common.primitives.Ints;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;

@@ -109,7 +109,10 @@ final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
   @Override
   public Stmt visitSeek(SqlParser.SeekContext seek) {
     return new StreamStmt.Seek(
-        stream(seek.group().streamName()), name(seek.group()), expressions.visit(seek.value()), seek.AFTER() != null);
+        stream(seek.group().streamName()),
+        name(seek.group()),
+        expressions.visit(seek.value()),
+        seek.AFTER() != null);
   }
 
   @Override

@@ -39,7 +39,7 @@ public sealed interface StreamStmt extends Stmt.Ddl {
   record DropGroup(Stmt.Target table, String group, boolean ifExists) implements StreamStmt {}
 
   /** ALTER CONSUMER GROUP SEEK, to just after an lsn or else to a word or an instant. */
- record Seek(Stmt.Target table, String group, Expr to, boolean afterLsn) implements StreamStmt {}
+  record Seek(Stmt.Target table, String group, Expr to, boolean afterLsn) implements StreamStmt {}
 
   /** CREATE MATERIALIZED VIEW STREAMING, with its query also as text. */
   record CreateView(Stmt.Target table, boolean ifNotExists, Stmt.Select query, String sql)

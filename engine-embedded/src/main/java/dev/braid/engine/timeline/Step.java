@@ -1,6 +1,5 @@
 package dev.braid.engine.timeline;
 
-import java.util.concurrent.ThreadLocalRandom;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** One write in the making. What it changes in memory waits until the write is durable. */
 public final class Step {

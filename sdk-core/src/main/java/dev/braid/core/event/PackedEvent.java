@@ -281,6 +281,14 @@ public final class PackedEvent implements ChangeEvent {
   /** Holds no values, so that an event can be logged. */
   @Override
   public String toString() {
-    return operation() + " on " + table() + " at " + timestamp().toInstant() + " (id " + id() + ")" + (lsn() == 0 ? "" : " with lsn " + lsn());
+    return operation()
+        + " on "
+        + table()
+        + " at "
+        + timestamp().toInstant()
+        + " (id "
+        + id()
+        + ")"
+        + (lsn() == 0 ? "" : " with lsn " + lsn());
   }
 }

@@ -1,14 +1,12 @@
 package dev.braid.server.command;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.group.GroupInfo;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import com.google.common.hash.Hashing;
 import dev.braid.core.BraidException;
 import dev.braid.core.Start;
+import dev.braid.core.group.GroupInfo;
 import dev.braid.delivery.Delivery;
 import dev.braid.delivery.Options;
 import dev.braid.delivery.Outputs;
@@ -21,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -116,7 +116,8 @@ final class RelayCommand implements Subcommand {
           if (group == null) {
             noteIfNew(all, name, terminal);
           }
-          if (newSecret != null) { terminal.say(
+          if (newSecret != null) {
+            terminal.say(
                 "No SECRET was given, so this run signs with "
                     + newSecret
                     + " . Set BRAID_SECRET to keep it.");
@@ -135,11 +136,18 @@ final class RelayCommand implements Subcommand {
   /** A target that differs only by a token looks the same in the output. */
   private static void noteIfNew(ChangeStream stream, String name, Terminal terminal) {
     List<String> relays =
-        requireNonNull(stream.groups().map(GroupInfo::name).filter(known -> known.startsWith("relay-")).collectList().block());
+        requireNonNull(
+            stream
+                .groups()
+                .map(GroupInfo::name)
+                .filter(known -> known.startsWith("relay-"))
+                .collectList()
+                .block());
     if (!relays.isEmpty() && !relays.contains(name)) {
       terminal.say(
           "This target is new, so it starts anew. To go on where another stopped, as after a change of its token, give --group "
-              + String.join(" or ", relays) + ".");
+              + String.join(" or ", relays)
+              + ".");
     }
   }
 
@@ -175,7 +183,8 @@ final class RelayCommand implements Subcommand {
           if (!parts[0].strip().matches("(?!whsec_)[A-Za-z][\\w.-]*")) {
             throw ExitCode.USAGE.failure(
                 "An option does not begin with its name. Write NAME=VALUE.");
-          } else if (options.put(parts[0].strip(), parts.length == 1 ? "" : unquoted(parts[1].strip()))
+          } else if (options.put(
+                  parts[0].strip(), parts.length == 1 ? "" : unquoted(parts[1].strip()))
               != null) {
             throw ExitCode.USAGE.failure(
                 "The option " + parts[0].strip() + " is given twice. Remove one.");
@@ -187,7 +196,9 @@ final class RelayCommand implements Subcommand {
   /** A value may be in quotes, as in SQL or in a file for a shell. */
   private static String unquoted(String value) {
     Matcher quoted = Pattern.compile("(['\"])(.*)\\1").matcher(value);
-    return quoted.matches() ? quoted.group(2).replace(quoted.group(1).repeat(2), quoted.group(1)) : value;
+    return quoted.matches()
+        ? quoted.group(2).replace(quoted.group(1).repeat(2), quoted.group(1))
+        : value;
   }
 
   private static Options withEnvironment(Options given) {

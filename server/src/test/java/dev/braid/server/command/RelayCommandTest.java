@@ -62,7 +62,8 @@ class RelayCommandTest {
           .asString()
           .startsWith("Delivering to " + hook.url() + " as group relay-");
     }
-    assertThat(relay(hook.url() + "?other", "-o", "secret=a=b").err()).contains("This target is new", "--group relay-");
+    assertThat(relay(hook.url() + "?other", "-o", "secret=a=b").err())
+        .contains("This target is new", "--group relay-");
     assertThat(hook.posts).hasSize(2).allMatch(post -> post.isSignedWith("a=b".getBytes(UTF_8)));
   }
 
