@@ -113,9 +113,9 @@ public final class Delivery implements AutoCloseable {
       return;
     }
     if (output.needsTransactions() && !requireNonNull(site.stream().hasTransactions().block())) {
-      // This fails, and says why.
-
-      site.stream().from(Start.now()).commitBatches().blockFirst();
+      throw new BraidException(
+          "The delivery to " + output.target() + " needs whole transactions, which Phoenix and a filtered or compacted stream cannot give."
+              + " Deliver by a webhook or to Kafka, or from a stream of the engine with neither INCLUDE nor COMPACTION.");
     }
     ChangeStream stream = output.prepare(site.stream());
     Run next = new Run(site, stream, output, open(), onEnd);

@@ -184,7 +184,8 @@ class ConsoleTest {
       browser.expect("#connection", "Locked");
       browser.findElement(By.id("token")).sendKeys("guess", Keys.ENTER);
       browser.expect("#refusal", "The token is wrong. Check it, and try again.");
-      browser.findElement(By.id("token")).sendKeys("read-secret", Keys.ENTER);
+      browser.findElement(By.id("token")).sendKeys("“read-secret”", Keys.ENTER);
+ browser.findElement(By.id("token")).sendKeys("read-secret", Keys.ENTER);
       browser.expect("#empty:not([hidden]) h1", "No streams yet");
       assertThat(text("#empty-command")).contains("braid sql " + server.url(), "CREATE CDC");
 

@@ -484,6 +484,25 @@ class ProcessingTest {
   }
 
   @Test
+  void aStoppedGroupIsBehindOnlyWhereChangesAreUnread() {
+    db.write(1);
+    orders.untilNow().group("g").process(this::finish).run().block(PATIENCE);
+    db.run("ALTER TABLE orders SPLIT AT (10)", "ALTER TABLE orders MERGE (1), (20)");
+    db.moveClock(Duration.ofMinutes(10));
+    assertThat(group.info().block(PATIENCE).lag()).isZero();
+
+    db.write(2);
+    db.moveClock(Duration.ofMinutes(1));
+    assertThat(group.info().block(PATIENCE).partitions())
+        .singleElement()
+        .satisfies(
+            front -> {
+              assertThat(front.partition()).isEqualTo(orders.untilNow().events().blockLast(PATIENCE).partitionId());
+              assertThat(front.lag()).isBetween(Duration.ofMinutes(1), Duration.ofMinutes(9));
+            });
+  }
+
+  @Test
   void aRunningGroupCanBeListedMovedAndDropped() {
     db.write(1, 1, 2);
     group.seek(Start.earliest()).block(PATIENCE);

@@ -180,7 +180,7 @@ class TablesTest extends BinlogFixture {
                 SourceSettings.defaults().withMaxLookback(Duration.ofDays(1)))) {
       phoenix.execute("CREATE TABLE t (id BIGINT PRIMARY KEY)", "CREATE CDC c ON t");
       assertThatThrownBy(() -> Delivery.start(other.stream("c"), "binlog", Binlog.in(directory)))
-          .hasMessageContaining("Phoenix has no transaction");
+          .hasMessageContaining("needs whole transactions");
     }
     assertThatThrownBy(
             () -> Delivery.start(braid.stream("deletes"), "binlog", Binlog.in(directory)))

@@ -168,7 +168,7 @@ class ChangefeedTest {
         Braid braid = Braid.connect(phoenix.dataSource())) {
       phoenix.execute("CREATE TABLE t (id BIGINT PRIMARY KEY)", "CREATE CDC c ON t");
       assertThatThrownBy(() -> Delivery.start(braid.stream("c"), "relay", Changefeed.into(into)))
-          .hasMessageContaining("Phoenix has no");
+          .hasMessageContaining("needs whole transactions");
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.braid.core.group;
 
+import dev.braid.core.lineage.Progress;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
 import com.google.common.collect.Comparators;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
@@ -24,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * Finds how far behind a group is in one stream, by looking for the change after each checkpoint.
  */
 final class LagProbe {
+  /** Each costs a walk of the lineage. Past these, the lag is an upper bound. */
+  private static final int MOST_GENERATIONS = 16;
+
   private final Feed feed;
   private final int stream;
   private final GroupState state;
@@ -49,8 +56,7 @@ final class LagProbe {
     }
     Topology topology = isWhole() ? Topology.WHOLE : feed.topology();
     List<GroupInfo.Checkpoint> checkpoints = new ArrayList<>();
-    for (Map.Entry<String, Cursor> entry :
-        part.progress().advance(topology, feed.isCommitOrdered()).cursors().entrySet()) {
+    for (Map.Entry<String, Cursor> entry : front(part.progress(), topology, now).cursors().entrySet()) {
       Cursor cursor = entry.getValue();
       if (!cursor.isDrained()) {
         try {
@@ -67,6 +73,44 @@ final class LagProbe {
       }
     }
     return checkpoints;
+  }
+
+  /** Passes the engine's closed partitions that have nothing unread, as a worker would at once. */
+  private Progress front(Progress stored, Topology topology, Hlc now) throws SQLException {
+    Progress progress = stored.advance(topology, feed.isCommitOrdered());
+    Set<String> probed = new HashSet<>();
+    for (int step = 0; feed.isCommitOrdered() && step < MOST_GENERATIONS; step++) {
+      Map<String, Cursor> ended = new HashMap<>();
+      for (Map.Entry<String, Cursor> entry : progress.cursors().entrySet()) {
+        Partition partition = topology.find(entry.getKey());
+        if (partition != null && partition.isClosed() && !entry.getValue().isDrained() && probed.add(partition.id())) {
+          try {
+            Page page = next(partition, entry.getValue(), now);
+            if (page.events().isEmpty() && partition.isOverBy(page.next())) {
+              ended.put(partition.id(), page.next().ended());
+            }
+          } catch (ChangesExpiredException gap) {
+            // It stays at the front, where the gap is reported.
+          }
+        }
+      }
+      if (ended.isEmpty()) {
+        break;
+      }
+      progress = progress.with(ended).advance(topology, true);
+    }
+    return progress;
+  }
+
+  /** The page with a partition's next change, or else the one that shows that it has none. */
+  private Page next(Partition partition, Cursor cursor, Hlc now) throws SQLException {
+    Page page;
+    Cursor after = cursor;
+    do {
+      page = feed.read(new Read(Map.of(partition.id(), partition), after, now, 1));
+      after = page.next();
+    } while (page.events().isEmpty() && !page.caughtUp() && !after.isDrained());
+    return page;
   }
 
   private boolean isWhole() {
@@ -86,12 +130,7 @@ final class LagProbe {
     if (partition == null) {
       return cursor.timestamp();
     }
-    Page page;
-    Cursor after = cursor;
-    do {
-      page = feed.read(new Read(Map.of(id, partition), after, now, 1));
-      after = page.next();
-    } while (page.events().isEmpty() && !page.caughtUp() && !after.isDrained());
+    Page page = next(partition, cursor, now);
     Instant end = partition.end();
     if (!page.events().isEmpty()) {
       return page.events().get(0).timestamp();

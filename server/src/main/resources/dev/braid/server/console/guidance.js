@@ -13,7 +13,7 @@ export function showGuidance(view, wanted) {
   byId("no-groups").hidden = view.groups.length > 0;
   if (view.stream !== null) {
     const name = view.stream.replace(/^"([A-Z_][A-Z\d_]*)"$/, "$1");
-    setText(byId("group-command"), `${braid} tail ${url} ${shellWord(name)} --group audit${more}`);
+    setText(byId("group-command"), `${braid} tail ${url} ${shellWord(name)} --group audit${more}${view.engine ? "" : " --max-lookback DURATION"}`);
   } else if (view.streams.length > 0) {
     explain(`There is no stream ${wanted}`, "It may have been dropped. Choose another, or wait for it to be created.", "");
   } else {
@@ -21,7 +21,7 @@ export function showGuidance(view, wanted) {
       "No streams yet",
       "Capture a table, and it appears here by itself.",
       `${braid} sql ${url}${more} -e "
-  CREATE TABLE orders (id BIGINT PRIMARY KEY, status VARCHAR);
+  CREATE TABLE orders (order_id BIGINT PRIMARY KEY, status VARCHAR);
   CREATE CDC orders_cdc ON orders"
 
 # Or see a busy example:

@@ -94,9 +94,12 @@ function showConnection(word, tone, outage) {
 
 byId("gate").addEventListener("submit", (event) => {
   event.preventDefault();
-  keepToken(byId("token").value.trim());
+  const token = byId("token").value.trim();
+  keepToken(token);
   byId("token").value = "";
-  watch();
+  // No header can carry other characters, so the server would never get to refuse them.
+  if (/^[!-~]*$/.test(token)) watch();
+  else askForToken();
 });
 addEventListener("hashchange", watch);
 document.addEventListener("visibilitychange", () => {
