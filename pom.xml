@@ -221,10 +221,12 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Many tests wait for timers, disks or other processes. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <!-- Tests fail handlers and sources on purpose. This leaves their log with no console. -->
-            <java.util.logging.config.class>java.lang.Object</java.util.logging.config.class>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <java.util.logging.config.class>java.lang.Object</java.util.logging.config.class>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
               <jqwik.seeds.whenFixed>ALLOW</jqwik.seeds.whenFixed>
             </systemPropertyVariables>
