@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
-import dev.braid.core.Start;
 import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.delivery.DeliveryStatus.State;
 import dev.braid.core.group.GroupInfo;
@@ -114,7 +113,9 @@ public final class Delivery implements AutoCloseable {
     }
     if (output.needsTransactions() && !requireNonNull(site.stream().hasTransactions().block())) {
       throw new BraidException(
-          "The delivery to " + output.target() + " needs whole transactions, which Phoenix and a filtered or compacted stream cannot give."
+          "The delivery to "
+              + output.target()
+              + " needs whole transactions, which Phoenix and a filtered or compacted stream cannot give."
               + " Deliver by a webhook or to Kafka, or from a stream of the engine with neither INCLUDE nor COMPACTION.");
     }
     ChangeStream stream = output.prepare(site.stream());

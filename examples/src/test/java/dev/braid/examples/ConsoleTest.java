@@ -185,7 +185,7 @@ class ConsoleTest {
       browser.findElement(By.id("token")).sendKeys("guess", Keys.ENTER);
       browser.expect("#refusal", "The token is wrong. Check it, and try again.");
       browser.findElement(By.id("token")).sendKeys("“read-secret”", Keys.ENTER);
- browser.findElement(By.id("token")).sendKeys("read-secret", Keys.ENTER);
+      browser.findElement(By.id("token")).sendKeys("read-secret", Keys.ENTER);
       browser.expect("#empty:not([hidden]) h1", "No streams yet");
       assertThat(text("#empty-command")).contains("braid sql " + server.url(), "CREATE CDC");
 

@@ -497,7 +497,8 @@ class ProcessingTest {
         .singleElement()
         .satisfies(
             front -> {
-              assertThat(front.partition()).isEqualTo(orders.untilNow().events().blockLast(PATIENCE).partitionId());
+              assertThat(front.partition())
+                  .isEqualTo(orders.untilNow().events().blockLast(PATIENCE).partitionId());
               assertThat(front.lag()).isBetween(Duration.ofMinutes(1), Duration.ofMinutes(9));
             });
   }

@@ -1,9 +1,5 @@
 package dev.braid.core.group;
 
-import dev.braid.core.lineage.Progress;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Set;
 import com.google.common.collect.Comparators;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
@@ -11,6 +7,7 @@ import dev.braid.core.Position;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Progress;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.source.Feed;
 import dev.braid.core.source.Page;
@@ -20,8 +17,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +56,8 @@ final class LagProbe {
     }
     Topology topology = isWhole() ? Topology.WHOLE : feed.topology();
     List<GroupInfo.Checkpoint> checkpoints = new ArrayList<>();
-    for (Map.Entry<String, Cursor> entry : front(part.progress(), topology, now).cursors().entrySet()) {
+    for (Map.Entry<String, Cursor> entry :
+        front(part.progress(), topology, now).cursors().entrySet()) {
       Cursor cursor = entry.getValue();
       if (!cursor.isDrained()) {
         try {
@@ -83,7 +84,10 @@ final class LagProbe {
       Map<String, Cursor> ended = new HashMap<>();
       for (Map.Entry<String, Cursor> entry : progress.cursors().entrySet()) {
         Partition partition = topology.find(entry.getKey());
-        if (partition != null && partition.isClosed() && !entry.getValue().isDrained() && probed.add(partition.id())) {
+        if (partition != null
+            && partition.isClosed()
+            && !entry.getValue().isDrained()
+            && probed.add(partition.id())) {
           try {
             Page page = next(partition, entry.getValue(), now);
             if (page.events().isEmpty() && partition.isOverBy(page.next())) {

@@ -5,7 +5,7 @@ import java.util.List;
 /** How the command ended. */
 enum ExitCode {
   OK(0, "Done."),
-  FAILED(1, "A statement failed, or a file could not be read or written."),
+  FAILED(1, "A statement, a delivery or the use of a file failed."),
   USAGE(2, "The command line is wrong."),
   UNAVAILABLE(3, "The database cannot be opened or reached."),
   UNKNOWN_NAME(4, "There is no such stream or group."),

@@ -60,7 +60,9 @@ final class ServerZone {
       throw new BraidException(
           "The region servers are not in the zone "
               + given
-              + ", so each TIMESTAMP would be misread. Their offset is now " + ZoneId.ofOffset("UTC", offset) + ". Correct SourceSettings.withServerZone (or the command's --server-zone), or leave it out.");
+              + ", so each TIMESTAMP would be misread. Their offset is now "
+              + ZoneId.ofOffset("UTC", offset)
+              + ". Correct SourceSettings.withServerZone (or the command's --server-zone), or leave it out.");
     }
     return given;
   }
@@ -80,7 +82,8 @@ final class ServerZone {
         .orElseThrow(
             () ->
                 new BraidException(
-                    "The region servers print a TIMESTAMP in a zone that is now at " + ZoneId.ofOffset("UTC", offset)
+                    "The region servers print a TIMESTAMP in a zone that is now at "
+                        + ZoneId.ofOffset("UTC", offset)
                         + ", by rules that this JVM does not have. Use the same release of Java as they do, or name their zone with"
                         + " SourceSettings.withServerZone (or the command's --server-zone)."));
   }
