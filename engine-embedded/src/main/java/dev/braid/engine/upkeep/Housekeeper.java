@@ -31,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class Housekeeper {
   private static final System.Logger LOG = System.getLogger(Housekeeper.class.getName());
   private static final long ROUND_MILLIS = 250;
+
+  /**
+   * Sizes are saved, and the store's files noted, in every so many rounds. Commits wait for both,
+   * and a crash loses only some accuracy.
+   */
+  private static final int ROUNDS_PER_NOTE = 16;
+
   private static final ScheduledThreadPoolExecutor THREADS =
       new ScheduledThreadPoolExecutor(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("braid-upkeep-%d").build());
@@ -52,6 +59,8 @@ public final class Housekeeper {
   private @Nullable Future<?> rounds;
   private volatile boolean stopped;
   private long balancedAt;
+ private long savedAt;
+ private long roundsDone;
   private volatile boolean failing;
 
   public Housekeeper(
@@ -112,7 +121,6 @@ public final class Housekeeper {
 
   /** Rounds expire rows too, as an alarm misses a clock that jumps. */
   private void round() {
-    store.noteFiles();
     expire();
     long committed = timeline.committed();
     boolean written = committed != balancedAt;
@@ -123,9 +131,13 @@ public final class Housekeeper {
     for (Table table : timeline.catalog().storedTables()) {
       unlessDropped(() -> tend(table, written));
     }
-    if (written) {
-      partitioner.saveSizes();
-      balancedAt = committed;
+    balancedAt = committed;
+    if (roundsDone++ % ROUNDS_PER_NOTE == 0) {
+      store.noteFiles();
+      if (committed != savedAt) {
+        partitioner.saveSizes();
+ savedAt = committed;
+      }
     }
     for (Runnable chore = chores.peek(); chore != null; chore = chores.peek()) {
       unlessDropped(chore);
