@@ -59,8 +59,8 @@ public final class Housekeeper {
   private @Nullable Future<?> rounds;
   private volatile boolean stopped;
   private long balancedAt;
- private long savedAt;
- private long roundsDone;
+  private long savedAt;
+  private long roundsDone;
   private volatile boolean failing;
 
   public Housekeeper(
@@ -136,7 +136,7 @@ public final class Housekeeper {
       store.noteFiles();
       if (committed != savedAt) {
         partitioner.saveSizes();
- savedAt = committed;
+        savedAt = committed;
       }
     }
     for (Runnable chore = chores.peek(); chore != null; chore = chores.peek()) {

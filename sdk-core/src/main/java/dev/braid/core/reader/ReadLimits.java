@@ -27,7 +27,9 @@ public record ReadLimits(int pageBytes, long laneBytes, long totalBytes) {
     return new ReadLimits(page, Math.max(page, 8 * MB), total(48 * MB, feeds));
   }
 
+  /** No more than a third of a small heap. */
   private static long total(long least, List<Feed> feeds) {
-    return Math.max(least, LEAST_PAGES * feeds.get(0).pageBytes()) / feeds.size();
+    long wanted = Math.max(least, LEAST_PAGES * feeds.get(0).pageBytes());
+    return Math.min(wanted, Runtime.getRuntime().maxMemory() / 3) / feeds.size();
   }
 }
