@@ -38,7 +38,10 @@ public final class Listener implements AutoCloseable {
   private final Binding binding;
   private final Limits limits;
   private final AtomicInteger connections = new AtomicInteger();
-  private final ChannelGroup channels = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+
+  /** It stays closed, and so also ends a connection that was accepted but not yet set up. */
+  private final ChannelGroup channels = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
+
   private final Sinks.Empty<Void> closing = Sinks.empty();
 
   /** A connection has one request at a time, so their limit bounds these too. */
