@@ -1,10 +1,10 @@
 package dev.braid.engine.access;
 
 import dev.braid.core.type.DataType;
-import dev.braid.engine.catalog.KeyFormat.Bound;
-import dev.braid.engine.expression.Conversions;
-import dev.braid.engine.expression.Values;
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.table.KeyFormat.Bound;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.braid.engine.access;
 
 import dev.braid.core.type.DataType;
-import dev.braid.engine.catalog.KeyFormat.Bound;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.expression.Typing;
-import dev.braid.engine.expression.Values;
+import dev.braid.engine.table.KeyFormat.Bound;
+import dev.braid.engine.table.KeyRange;
+import dev.braid.engine.table.Table;
+import dev.braid.engine.value.Typing;
+import dev.braid.engine.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

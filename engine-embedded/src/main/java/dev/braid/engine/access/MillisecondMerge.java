@@ -4,7 +4,7 @@ import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.Column;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.expression.Values;
+import dev.braid.engine.value.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -7,8 +7,8 @@ import dev.braid.engine.expression.Evaluator.Constant;
 import dev.braid.engine.expression.Evaluator.Several;
 import dev.braid.engine.expression.Evaluator.Slot;
 import dev.braid.engine.expression.Tuple;
-import dev.braid.engine.expression.Values;
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class Restriction {
     } else if (condition instanceof Condition.Missing missing) {
       return box(missing.subject(), Interval.NULL);
     } else if (condition instanceof Condition.Match match) {
-      return startingWith(match.subject(), match.pattern().prefix());
+      return startingWith(match.subject(), match.prefix());
     }
     return unknown();
   }

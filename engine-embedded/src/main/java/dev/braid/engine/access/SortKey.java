@@ -2,8 +2,8 @@ package dev.braid.engine.access;
 
 import dev.braid.core.schema.Column;
 import dev.braid.engine.expression.Evaluator;
-import dev.braid.engine.expression.Values;
 import dev.braid.engine.names.Field;
+import dev.braid.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One part of an order. */

@@ -1,14 +1,14 @@
 package dev.braid.engine.access;
 
 import com.google.common.collect.Lists;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.table.KeyRange;
+import dev.braid.engine.table.Table;
 import java.util.List;
 
 /** A table's rows, as a transaction sees them. A column's slot is its place in the schema. */

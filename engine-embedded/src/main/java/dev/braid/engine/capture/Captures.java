@@ -9,8 +9,6 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.CatalogRecords;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeLog;
 import dev.braid.engine.changelog.ChangeLogs;
 import dev.braid.engine.changelog.ChangeQuery;
@@ -20,6 +18,8 @@ import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
+import dev.braid.engine.table.TableRecords;
 import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
 import java.time.Instant;
@@ -181,7 +181,7 @@ public final class Captures {
       logs.discard(log, step);
     }
     if (table.isDropped()) {
-      CatalogRecords.delete(table, step.batch());
+      TableRecords.delete(table, step.batch());
       step.remove(table);
     }
   }

@@ -1,7 +1,7 @@
 package dev.braid.engine.capture;
 
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.Selection;
+import dev.braid.engine.table.Table;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -9,6 +9,8 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.table.Cdc;
+import dev.braid.engine.table.Table;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,19 @@ public record Capture(
         priorLsn,
         tables,
         options,
+        false,
+        null);
+  }
+
+  public static Capture of(Cdc cdc) {
+    return new Capture(
+        cdc.tableId(),
+        cdc.name(),
+        cdc.streamName(),
+        cdc.created(),
+        cdc.priorLsn(),
+        Set.of(cdc.tableId()),
+        StreamOptions.NONE,
         false,
         null);
   }

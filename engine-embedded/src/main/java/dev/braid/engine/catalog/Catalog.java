@@ -9,6 +9,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.table.Cdc;
+import dev.braid.engine.table.Table;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -122,7 +124,7 @@ public final class Catalog {
 
   private Map<TableName, Capture> listCaptures() {
     return Maps.uniqueIndex(
-        Iterables.concat(Iterables.transform(cdcs.values(), Cdc::capture), streams()),
+        Iterables.concat(Iterables.transform(cdcs.values(), Capture::of), streams()),
         Capture::name);
   }
 

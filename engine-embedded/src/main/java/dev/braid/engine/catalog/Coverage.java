@@ -7,6 +7,7 @@ import com.google.common.collect.Range;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
+import dev.braid.engine.table.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,4 +1,4 @@
-/** Tables, their columns, keys and CDC objects, as immutable values. */
+/** All that a database defines at one moment: its tables, and the streams and views on them. */
 @NullMarked
 package dev.braid.engine.catalog;
 

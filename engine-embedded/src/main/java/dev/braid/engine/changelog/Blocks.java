@@ -1,12 +1,12 @@
 package dev.braid.engine.changelog;
 
 import dev.braid.core.event.EventShape;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.partition.Region;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

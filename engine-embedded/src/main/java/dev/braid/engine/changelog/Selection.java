@@ -1,7 +1,7 @@
 package dev.braid.engine.changelog;
 
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.partition.Region;
+import dev.braid.engine.table.Table;
 import java.util.BitSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

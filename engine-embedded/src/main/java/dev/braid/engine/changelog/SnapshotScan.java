@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.function.BiConsumer;

@@ -2,13 +2,13 @@ package dev.braid.engine.changelog;
 
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.partition.Regions;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Step;
 import java.util.ArrayList;
 import java.util.BitSet;

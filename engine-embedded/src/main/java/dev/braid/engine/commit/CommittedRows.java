@@ -2,12 +2,12 @@ package dev.braid.engine.commit;
 
 import com.google.common.collect.Range;
 import com.google.common.primitives.Bytes;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Keys;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

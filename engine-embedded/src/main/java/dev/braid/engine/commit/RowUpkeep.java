@@ -3,14 +3,14 @@ package dev.braid.engine.commit;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Ints;
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Rework;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.storage.Entries;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Rework;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Timeline;
 
 /**

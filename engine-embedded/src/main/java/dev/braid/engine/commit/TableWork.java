@@ -1,8 +1,8 @@
 package dev.braid.engine.commit;
 
 import dev.braid.core.schema.TableSchema;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
+import dev.braid.engine.table.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;

@@ -4,14 +4,14 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.bytes.ByteSink;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Limit;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
+import dev.braid.engine.table.KeyRange;
+import dev.braid.engine.table.Limit;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.BitSet;

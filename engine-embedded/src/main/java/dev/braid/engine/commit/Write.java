@@ -1,9 +1,9 @@
 package dev.braid.engine.commit;
 
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.row.Image;
 import dev.braid.engine.row.StoredRow;
 import dev.braid.engine.row.TableRow;
+import dev.braid.engine.table.Table;
 import org.jspecify.annotations.Nullable;
 
 /**

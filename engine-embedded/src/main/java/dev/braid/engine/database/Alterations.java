@@ -1,11 +1,11 @@
 package dev.braid.engine.database;
 
 import dev.braid.core.time.Hlc;
-import dev.braid.engine.catalog.Rework;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Committer;
 import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.table.Rework;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Timeline;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

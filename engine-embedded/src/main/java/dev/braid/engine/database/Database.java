@@ -7,11 +7,11 @@ import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.capture.Captures;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.view.Views;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -32,7 +32,7 @@ public final class Database implements AutoCloseable {
   private Database(String url, @Nullable Clock clock) {
     Engine owner = Engines.owning(url);
     own = owner != null;
-    engine = owner != null ? owner : Engines.acquire(Location.parse(url), clock);
+    engine = owner != null ? owner : Engines.acquire(DatabaseUrl.parse(url), clock);
   }
 
   /**
@@ -50,7 +50,7 @@ public final class Database implements AutoCloseable {
 
   /** Discards a {@code mem} database. Handles that are still open fail from then on. */
   public static void drop(String url) {
-    Location location = Location.parse(url);
+    DatabaseUrl location = DatabaseUrl.parse(url);
     if (location.directory() != null) {
       throw ErrorCode.NOT_SUPPORTED.exception(
           "Only a mem database can be dropped. Close "

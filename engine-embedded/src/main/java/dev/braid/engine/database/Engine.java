@@ -3,7 +3,6 @@ package dev.braid.engine.database;
 import dev.braid.engine.capture.Captures;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.StreamingView;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.changelog.ChangeLogs;
 import dev.braid.engine.commit.Committer;
 import dev.braid.engine.commit.Expiries;
@@ -11,6 +10,7 @@ import dev.braid.engine.commit.RowUpkeep;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.storage.Store;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Fork;
 import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 final class Engine {
   private static final System.Logger LOG = System.getLogger(Engine.class.getName());
 
-  final Location location;
+  final DatabaseUrl location;
 
   /** Opens handles for its own deliveries, which do not keep it running. */
   final String ownUrl = "jdbc:braid:own:" + UUID.randomUUID();
@@ -47,7 +47,7 @@ final class Engine {
   final Alterations alterations;
   final Housekeeper housekeeper;
 
-  private Engine(Location location, Store store, Clock clock) {
+  private Engine(DatabaseUrl location, Store store, Clock clock) {
     this.location = location;
     this.store = store;
     timeline = new Timeline(store, clock);
@@ -95,7 +95,7 @@ final class Engine {
         });
   }
 
-  static Engine start(Location location, Clock clock) {
+  static Engine start(DatabaseUrl location, Clock clock) {
     Path directory = location.directory();
     Store store = directory == null ? Store.inMemory() : Store.open(directory);
     try {

@@ -19,7 +19,7 @@ final class Engines {
     boolean retired;
   }
 
-  private static final Map<Location, Slot> SLOTS = new ConcurrentHashMap<>();
+  private static final Map<DatabaseUrl, Slot> SLOTS = new ConcurrentHashMap<>();
 
   private static final Map<String, Engine> BY_OWN_URL = new ConcurrentHashMap<>();
 
@@ -34,7 +34,7 @@ final class Engines {
   }
 
   /** A null clock takes the running engine's, or else the system's. */
-  static Engine acquire(Location location, @Nullable Clock clock) {
+  static Engine acquire(DatabaseUrl location, @Nullable Clock clock) {
     while (true) {
       Slot slot = SLOTS.computeIfAbsent(location, unused -> new Slot());
       synchronized (slot) {
@@ -45,7 +45,7 @@ final class Engines {
     }
   }
 
-  private static Engine join(Location location, Slot slot, @Nullable Clock clock) {
+  private static Engine join(DatabaseUrl location, Slot slot, @Nullable Clock clock) {
     if (slot.engine == null) {
       try {
         slot.engine = Engine.start(location, clock == null ? Clock.systemUTC() : clock);
@@ -64,7 +64,7 @@ final class Engines {
     return slot.engine;
   }
 
-  static void release(Location location, Engine engine) {
+  static void release(DatabaseUrl location, Engine engine) {
     withSlot(
         location,
         slot -> {
@@ -74,11 +74,11 @@ final class Engines {
         });
   }
 
-  static void drop(Location location) {
+  static void drop(DatabaseUrl location) {
     withSlot(location, slot -> retire(location, slot));
   }
 
-  private static void withSlot(Location location, Consumer<Slot> work) {
+  private static void withSlot(DatabaseUrl location, Consumer<Slot> work) {
     Slot slot = SLOTS.get(location);
     if (slot != null) {
       synchronized (slot) {
@@ -87,7 +87,7 @@ final class Engines {
     }
   }
 
-  private static void retire(Location location, Slot slot) {
+  private static void retire(DatabaseUrl location, Slot slot) {
     try {
       if (slot.engine != null) {
         slot.engine.deliveries.stop();

@@ -9,6 +9,10 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Kind;
+import dev.braid.engine.value.Typing;
+import dev.braid.engine.value.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
@@ -58,7 +62,7 @@ public record Aggregate(
             () -> new Extreme(type, call.name().equals("MAX") ? Relop.GREATER : Relop.LESS);
       }
       default -> {
-        Typing.require(Kind.NUMBER, argument, call.name(), at);
+        argument.require(Kind.NUMBER, call.name(), at);
         boolean mean = call.name().equals("AVG");
         type = totalType(argument.type() == null ? Typing.INTEGER : argument.type(), mean);
         accumulators =

@@ -4,11 +4,17 @@ import dev.braid.core.type.DataType;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.syntax.Expr;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Kind;
+import dev.braid.engine.value.TextLimits;
+import dev.braid.engine.value.Typing;
+import dev.braid.engine.value.Values;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -63,18 +69,29 @@ final class Arithmetic {
       DataType type =
           Typing.arrayOf(Typing.common(left.elementType(), right.elementType(), at), at);
       return new Link(
-          type,
-          (a, b) -> Conversions.convert(ArrayFunctions.join(a, b), type, at),
-          operand.evaluator());
+          type, (a, b) -> Conversions.convert(joinArrays(a, b), type, at), operand.evaluator());
     }
     return new Link(
         Typing.VARCHAR,
         (a, b) -> {
           String text = (a == null ? "" : left.format(a)) + (b == null ? "" : right.format(b));
-          TextFunctions.requireFits(text.length());
+          TextLimits.requireFits(text.length());
           return text.isEmpty() ? null : text;
         },
         operand.evaluator());
+  }
+
+  /** Joins arrays and single elements. A NULL adds nothing. */
+  private static @Nullable Object joinArrays(@Nullable Object left, @Nullable Object right) {
+    List<@Nullable Object> items = new ArrayList<>();
+    for (Object side : Arrays.asList(left, right)) {
+      if (side instanceof List<?> array) {
+        items.addAll(array);
+      } else if (side != null) {
+        items.add(side);
+      }
+    }
+    return left == null && right == null ? null : items;
   }
 
   private static Link compute(@Nullable DataType leftType, Expr.Step step, Scalar operand) {

@@ -5,6 +5,8 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Evaluator.Constant;
 import dev.braid.engine.syntax.Expr;
+import dev.braid.engine.value.Kind;
+import dev.braid.engine.value.Typing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,7 +45,7 @@ public final class Binder {
     } else if (expression instanceof Expr.Chain chain) {
       return Arithmetic.bind(chain, this);
     } else if (expression instanceof Expr.Cast cast) {
-      return Conversions.cast(bind(cast.operand(), cast.type()), cast.type(), at);
+      return Casts.bind(bind(cast.operand(), cast.type()), cast.type(), at);
     } else if (expression instanceof Expr.Case choice) {
       return choice(choice);
     } else if (expression instanceof Expr.ArrayOf array) {
@@ -64,7 +66,7 @@ public final class Binder {
   /** Binds an expression that must be BOOLEAN. */
   public Scalar condition(Expr expression) {
     Scalar condition = bind(expression, Typing.BOOLEAN);
-    Typing.require(Kind.BOOLEAN, condition, "a condition", expression.at());
+    condition.require(Kind.BOOLEAN, "a condition", expression.at());
     return condition;
   }
 
@@ -85,7 +87,7 @@ public final class Binder {
     for (Expr expression : expressions) {
       values.add(bind(expression));
     }
-    DataType type = Typing.common(values, at);
+    DataType type = Scalar.commonType(values, at);
     expressions.forEach(expression -> inputs.expect(expression, type));
     return values.stream().map(value -> value.as(type, at)).toList();
   }

@@ -1,6 +1,7 @@
 package dev.braid.engine.expression;
 
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package dev.braid.engine.expression;
 
 import com.google.common.collect.Iterables;
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
@@ -67,7 +68,24 @@ public sealed interface Condition extends Evaluator {
   }
 
   /** LIKE with a constant pattern. */
-  record Match(Evaluator subject, LikePattern pattern) implements Condition {
+  final class Match implements Condition {
+    private final Evaluator subject;
+    private final LikePattern pattern;
+
+    Match(Evaluator subject, LikePattern pattern) {
+      this.subject = subject;
+      this.pattern = pattern;
+    }
+
+    public Evaluator subject() {
+      return subject;
+    }
+
+    /** What every text that matches starts with. */
+    public String prefix() {
+      return pattern.prefix();
+    }
+
     @Override
     public @Nullable Object evaluate(Tuple row) {
       return subject.evaluate(row) instanceof String text ? pattern.matches(text) : null;

@@ -1,23 +1,21 @@
 package dev.braid.engine.expression;
 
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.braid.core.type.DataType;
-import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Evaluator.Constant;
+import dev.braid.engine.function.Invocation;
+import dev.braid.engine.function.Library;
 import dev.braid.engine.syntax.Expr;
-import java.time.DateTimeException;
+import dev.braid.engine.value.Typing;
+import dev.braid.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 
 /** Binds calls of scalar functions. */
 public final class Functions {
@@ -36,29 +34,14 @@ public final class Functions {
           Map.entry("ARRAY_PREPEND", 2),
           Map.entry("ARRAY_CAT", 2));
 
-  /** Loaded by the first call that needs it, so that other statements start sooner. */
-  private static final class Library {
-    static final ListMultimap<String, Builtin> FORMS = LinkedListMultimap.create();
-
-    static {
-      TextFunctions.addTo(FORMS);
-      NumberFunctions.addTo(FORMS);
-      TimeFunctions.addTo(FORMS);
-      ArrayFunctions.addTo(FORMS);
-      JsonFunctions.addTo(FORMS);
-    }
-
-    private Library() {}
-  }
-
   private Functions() {}
 
   public static Set<String> names() {
-    return Sets.union(SPECIAL.keySet(), Library.FORMS.keySet());
+    return Sets.union(SPECIAL.keySet(), Library.names());
   }
 
   public static boolean exists(String name) {
-    return SPECIAL.containsKey(name) || Library.FORMS.containsKey(name);
+    return SPECIAL.containsKey(name) || Library.names().contains(name);
   }
 
   static Scalar bind(Expr.Call call, Binder binder) {
@@ -143,62 +126,11 @@ public final class Functions {
     for (Expr argument : call.arguments()) {
       arguments.add(binder.bind(argument));
     }
-    Builtin form = form(call, arguments);
+    Invocation function = Library.find(call, Lists.transform(arguments, Scalar::type));
     for (int i = 0; i < arguments.size(); i++) {
-      binder.inputs().expect(call.arguments().get(i), form.parameters().get(i).widest());
+      binder.inputs().expect(call.arguments().get(i), function.parameterType(i));
     }
-    DataType first =
-        Objects.requireNonNullElse(arguments.get(0).type(), form.parameters().get(0).widest());
-    DataType type = form.result().apply(first);
     Evaluator.Several values = new Evaluator.Several(Scalar.evaluators(arguments));
-    Operands operands = new Operands(first);
-    return Scalar.of(
-        type,
-        row -> {
-          Object[] given = values.evaluate(row);
-          if (Condition.Membership.hasNull(given)) {
-            return null;
-          }
-          operands.set(given);
-          return Conversions.convert(apply(call, form, operands), type, call.at());
-        },
-        arguments);
-  }
-
-  private static @Nullable Object apply(Expr.Call call, Builtin form, Operands operands) {
-    try {
-      return form.body().apply(operands);
-    } catch (EngineException e) {
-      throw e.at(call.at());
-    } catch (IllegalArgumentException
-        | ArithmeticException
-        | DateTimeException
-        | JacksonException e) {
-      // The cause is left out, as its message may quote a row's value.
-      throw ErrorCode.ILLEGAL_DATA.at(
-          call.at(),
-          form.signature(call.name())
-              + " has no result for these values. Check their form and range.");
-    }
-  }
-
-  private static Builtin form(Expr.Call call, List<Scalar> arguments) {
-    List<Builtin> forms = Library.FORMS.get(call.name());
-    for (Builtin form : forms) {
-      if (form.takes(arguments)) {
-        return form;
-      }
-    }
-    throw ErrorCode.TYPE_MISMATCH.at(
-        call.at(),
-        "Type mismatch: "
-            + call.name()
-            + " does not take "
-            + arguments.stream().limit(8).map(Scalar::shownType).toList()
-            + ". Write "
-            + forms.stream()
-                .map(form -> form.signature(call.name()))
-                .collect(Collectors.joining(" or "))
-            + ".");
+    return Scalar.of(function.type(), row -> function.apply(values.evaluate(row)), arguments);
   }
 }

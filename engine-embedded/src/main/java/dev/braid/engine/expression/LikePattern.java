@@ -1,10 +1,11 @@
 package dev.braid.engine.expression;
 
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.value.TextLimits;
 import java.util.Arrays;
 
 /** A pattern of LIKE. Matching never recurses, and goes back only to the last wildcard. */
-public final class LikePattern {
+final class LikePattern {
   private static final int ANY_RUN = -1;
   private static final int ANY_ONE = -2;
 
@@ -31,7 +32,7 @@ public final class LikePattern {
   }
 
   /** What every match starts with. */
-  public String prefix() {
+  String prefix() {
     int length = 0;
     while (!anyCase && length < parts.length && parts[length] >= 0) {
       length++;
@@ -43,7 +44,7 @@ public final class LikePattern {
     int part = 0;
     int retryPart = -1;
     int retryAt = 0;
-    long stepsLeft = TextFunctions.stepsFor(text);
+    long stepsLeft = TextLimits.stepsFor(text);
     for (int at = 0; at < text.length(); ) {
       if (--stepsLeft < 0) {
         throw ErrorCode.LIMIT_EXCEEDED.exception(

@@ -10,6 +10,10 @@ import dev.braid.engine.expression.Condition.Limit;
 import dev.braid.engine.expression.Evaluator.Constant;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Relop;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Kind;
+import dev.braid.engine.value.Typing;
+import dev.braid.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -134,7 +138,7 @@ final class Predicates {
       }
       Typing.common(type, bound.get(i).type(), side.at());
     }
-    Typing.common(bound, sides.get(0).at());
+    Scalar.commonType(bound, sides.get(0).at());
     return bound;
   }
 
@@ -163,8 +167,8 @@ final class Predicates {
   private Scalar like(Expr.Like like) {
     Scalar text = binder.bind(like.operand(), Typing.VARCHAR);
     Scalar pattern = binder.bind(like.pattern(), Typing.VARCHAR);
-    Typing.require(Kind.TEXT, text, "LIKE", like.operand().at());
-    Typing.require(Kind.TEXT, pattern, "LIKE", like.pattern().at());
+    text.require(Kind.TEXT, "LIKE", like.operand().at());
+    pattern.require(Kind.TEXT, "LIKE", like.pattern().at());
     Function<String, Evaluator> match =
         source ->
             new Condition.Match(
@@ -182,7 +186,7 @@ final class Predicates {
 
   private Scalar quantified(Expr.Quantified each) {
     Scalar array = binder.bind(each.array());
-    Typing.require(Kind.ARRAY, array, each.all() ? "ALL" : "ANY", each.array().at());
+    array.require(Kind.ARRAY, each.all() ? "ALL" : "ANY", each.array().at());
     DataType element = array.type() == null ? null : array.type().elementType();
     Scalar subject = aligned(binder.bind(each.left(), element), element, each.at());
     binder

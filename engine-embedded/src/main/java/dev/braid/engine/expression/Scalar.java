@@ -2,8 +2,12 @@ package dev.braid.engine.expression;
 
 import dev.braid.core.type.DataType;
 import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Evaluator.Constant;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Kind;
+import dev.braid.engine.value.Typing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,29 @@ public record Scalar(@Nullable DataType type, Evaluator evaluator) {
 
   public static List<Evaluator> evaluators(List<Scalar> scalars) {
     return scalars.stream().map(Scalar::evaluator).toList();
+  }
+
+  static @Nullable DataType commonType(List<Scalar> values, Location at) {
+    DataType type = null;
+    for (Scalar value : values) {
+      type = Typing.common(type, value.type(), at);
+    }
+    return type;
+  }
+
+  /** Checks that it is of one kind, or is NULL. */
+  void require(Kind kind, String user, Location at) {
+    if (type != null && Kind.of(type) != kind) {
+      throw ErrorCode.TYPE_MISMATCH.at(
+          at,
+          "Type mismatch: "
+              + user
+              + " needs a value of the "
+              + kind
+              + " kind, and got "
+              + type
+              + ".");
+    }
   }
 
   boolean isConstant() {

@@ -3,6 +3,7 @@ package dev.braid.engine.expression;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.syntax.Expr;
+import dev.braid.engine.value.Kind;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.braid.engine.names;
 
 import com.google.common.collect.Lists;
-import dev.braid.engine.expression.Typing;
+import dev.braid.engine.value.Typing;
 import java.util.List;
 
 /** The values that a CDC object's rows have, apart from the key. They take the first slots. */

@@ -3,9 +3,9 @@ package dev.braid.engine.names;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.engine.error.Location;
-import dev.braid.engine.expression.Typing;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.ExprText;
+import dev.braid.engine.value.Typing;
 import java.util.List;
 
 /**

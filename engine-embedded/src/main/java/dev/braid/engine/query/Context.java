@@ -14,24 +14,24 @@ import dev.braid.engine.access.Tuples;
 import dev.braid.engine.access.ViewSource;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
-import dev.braid.engine.catalog.Cdc;
 import dev.braid.engine.catalog.StreamingView;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.Cancellation;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Binder;
-import dev.braid.engine.expression.Conversions;
 import dev.braid.engine.expression.Inputs;
 import dev.braid.engine.expression.Tuple;
-import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.names.RowNames;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.system.SystemTable;
+import dev.braid.engine.table.Cdc;
+import dev.braid.engine.table.Table;
+import dev.braid.engine.value.Conversions;
+import dev.braid.engine.value.Typing;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -118,7 +118,7 @@ public record Context(
     Cdc cdc = catalog.findCdc(target.name());
     if (cdc != null) {
       return new CdcSource(
-          target, cdc, catalog.table(cdc.table()), database.changes(cdc.capture()), hints);
+          target, cdc, catalog.table(cdc.table()), database.changes(Capture.of(cdc)), hints);
     } else if (catalog.findTable(target.name()) != null && hints.snapshot() == null) {
       return table(target);
     }

@@ -11,18 +11,18 @@ import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Inputs;
 import dev.braid.engine.expression.Tuple;
-import dev.braid.engine.expression.Typing;
 import dev.braid.engine.names.Field;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.query.Memory;
 import dev.braid.engine.query.Projection;
 import dev.braid.engine.query.Query;
-import dev.braid.engine.statement.Definition;
+import dev.braid.engine.statement.Ddl;
 import dev.braid.engine.statement.Listing;
 import dev.braid.engine.statement.Mutation;
 import dev.braid.engine.statement.StreamCreation;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.value.Typing;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -169,7 +169,7 @@ final class EmbeddedPrepared implements Prepared {
         session.backUp((String) context.required(backup.to(), Typing.VARCHAR));
         return Tuples.of(List.of());
       }
-      return Definition.run(ddl, context);
+      return Ddl.run(ddl, context);
     } catch (EngineException e) {
       throw e.at(ddl.table().at());
     }

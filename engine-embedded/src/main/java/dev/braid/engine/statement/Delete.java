@@ -1,10 +1,10 @@
 package dev.braid.engine.statement;
 
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.query.Query;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.table.Table;
 import java.util.List;
 
 /** DELETE, as a query for keys. */

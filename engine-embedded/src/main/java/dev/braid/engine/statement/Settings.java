@@ -1,10 +1,10 @@
 package dev.braid.engine.statement;
 
 import dev.braid.core.schema.Spelling;
-import dev.braid.engine.catalog.TableProperties;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.table.TableProperties;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

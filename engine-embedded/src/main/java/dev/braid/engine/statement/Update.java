@@ -2,7 +2,6 @@ package dev.braid.engine.statement;
 
 import dev.braid.core.schema.Column;
 import dev.braid.engine.access.TableSource;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.error.Location;
@@ -11,6 +10,7 @@ import dev.braid.engine.query.Memory;
 import dev.braid.engine.query.Query;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
+import dev.braid.engine.table.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -7,11 +7,12 @@ import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.capture.Eviction;
 import dev.braid.engine.capture.Hold;
 import dev.braid.engine.capture.StreamState;
-import dev.braid.engine.catalog.Cdc;
-import dev.braid.engine.catalog.Table;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.table.Cdc;
+import dev.braid.engine.table.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -94,7 +95,7 @@ final class StreamTables {
     }
 
     CaptureReader changes() {
-      return database.changes(cdc.capture());
+      return database.changes(Capture.of(cdc));
     }
   }
 

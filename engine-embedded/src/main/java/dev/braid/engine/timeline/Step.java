@@ -4,8 +4,9 @@ import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.catalog.CatalogRecords;
 import dev.braid.engine.catalog.StreamingView;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.storage.Batch;
+import dev.braid.engine.table.Table;
+import dev.braid.engine.table.TableRecords;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -65,7 +66,7 @@ public final class Step {
 
   /** Stores a table, all but its partitions, and puts it in the catalog. */
   public void save(Table table) {
-    CatalogRecords.save(table, batch);
+    TableRecords.save(table, batch);
     put(table);
   }
 

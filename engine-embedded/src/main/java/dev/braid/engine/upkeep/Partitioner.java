@@ -2,7 +2,6 @@ package dev.braid.engine.upkeep;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.TableName;
-import dev.braid.engine.catalog.Table;
 import dev.braid.engine.commit.Committer;
 import dev.braid.engine.partition.Region;
 import dev.braid.engine.partition.Regions;
@@ -11,6 +10,7 @@ import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.storage.View;
+import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Timeline;
 import java.util.Arrays;
 import java.util.List;

@@ -5,9 +5,9 @@ import static dev.braid.engine.database.Sandbox.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.braid.engine.catalog.KeyFormat;
-import dev.braid.engine.catalog.KeyRange;
 import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.table.KeyFormat;
+import dev.braid.engine.table.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -15,7 +15,7 @@ import dev.braid.core.source.Feed;
 import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.capture.Eviction;
-import dev.braid.engine.catalog.TableProperties;
+import dev.braid.engine.table.TableProperties;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;

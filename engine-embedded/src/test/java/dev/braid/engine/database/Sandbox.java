@@ -18,10 +18,7 @@ import dev.braid.core.source.Read;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.capture.CaptureReader;
-import dev.braid.engine.catalog.ColumnDefinition;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Table;
-import dev.braid.engine.catalog.TableDefinition;
+import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.changelog.ChangeQuery;
 import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.commit.RowScan;
@@ -29,6 +26,10 @@ import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.source.EmbeddedSourceProvider;
+import dev.braid.engine.table.ColumnDefinition;
+import dev.braid.engine.table.KeyRange;
+import dev.braid.engine.table.Table;
+import dev.braid.engine.table.TableDefinition;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -189,7 +190,7 @@ final class Sandbox implements AutoCloseable {
   }
 
   CaptureReader reader(TableName name) {
-    return db.changes(table(name).cdc().capture());
+    return db.changes(Capture.of(table(name).cdc()));
   }
 
   List<PackedEvent> events(TableName name, ChangeQuery query) {

@@ -10,10 +10,10 @@ import static dev.braid.engine.database.Sandbox.together;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.braid.core.event.PackedEvent;
-import dev.braid.engine.catalog.KeyRange;
-import dev.braid.engine.catalog.Limit;
 import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
+import dev.braid.engine.table.KeyRange;
+import dev.braid.engine.table.Limit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
