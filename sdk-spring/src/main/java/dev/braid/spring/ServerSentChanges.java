@@ -8,10 +8,10 @@ import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.schema.TableName;
 import dev.braid.reactor.ChangeStream;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +25,6 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
 import reactor.core.publisher.Sinks;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 /**
  * Turns a stream into a response of server-sent events that resumes from {@code Last-Event-ID}.
@@ -37,7 +34,6 @@ import tools.jackson.core.json.JsonFactory;
  * the stream was replaced, an event named {@code gap} says so and ends the response.
  */
 public final class ServerSentChanges implements ApplicationListener<ContextClosedEvent> {
-  private static final JsonFactory JSON = new JsonFactory();
 
   private final ApplicationContext context;
   private final Duration heartbeat;
@@ -136,11 +132,9 @@ public final class ServerSentChanges implements ApplicationListener<ContextClose
   }
 
   private static String json(ChangeEvent event) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), text)) {
-      new EventJson(out).write(event);
-    }
-    return text.toString();
+    JsonBuffer out = new JsonBuffer();
+    new EventJson(out).write(event);
+    return out.takeText();
   }
 
   /** Ends the open responses, for which a graceful shutdown would otherwise wait. */

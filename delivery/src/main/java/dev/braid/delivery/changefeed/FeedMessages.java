@@ -1,10 +1,12 @@
 package dev.braid.delivery.changefeed;
 
+import static dev.braid.core.bytes.JsonBuffer.piece;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Cursor;
@@ -14,7 +16,6 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.wire.Packet;
-import dev.braid.delivery.kafka.JsonBuffer;
 import dev.braid.delivery.kafka.Messages;
 import dev.braid.delivery.kafka.Outlet;
 import dev.braid.delivery.kafka.Topic;
@@ -30,7 +31,6 @@ import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
 
 /** A changefeed's rows, and between its commits the resolved messages. */
 final class FeedMessages implements Messages {
@@ -38,6 +38,9 @@ final class FeedMessages implements Messages {
   private static final long BYTES_BETWEEN_MARKS = 4 << 20;
 
   private static final byte[] EMPTY = {};
+  private static final byte[] AFTER = piece("{\"after\":");
+  private static final byte[] BEFORE = piece(",\"before\":");
+  private static final byte[] UPDATED = piece(",\"updated\":\"");
 
   private final Outlet outlet;
   private final Layout layout;
@@ -46,8 +49,7 @@ final class FeedMessages implements Messages {
   private final Position source;
   private final long feed;
   private final JsonBuffer buffer = new JsonBuffer();
-  private final JsonGenerator out = buffer.out();
-  private final EventJson rows = new EventJson(out);
+  private final EventJson rows = new EventJson(buffer);
   private final Map<TableName, String> names = new HashMap<>();
   private final Map<TableSchema, Packet> schemas = new MapMaker().weakKeys().makeMap();
   private final NavigableSet<String> topics;
@@ -141,8 +143,7 @@ final class FeedMessages implements Messages {
       return;
     }
     requireNonNull(stream.tables().collectList().block()).forEach(this::topicOf);
-    out.writeStartObject().writeStringProperty("resolved", resolved.toString()).writeEndObject();
-    byte[] message = buffer.take();
+    byte[] message = piece("{\"resolved\":\"" + resolved + "\"}");
     for (String name : topics) {
       Topic topic = outlet.topic(name);
       String next = Objects.requireNonNullElse(topics.higher(name), topics.first());
@@ -162,13 +163,17 @@ final class FeedMessages implements Messages {
   }
 
   private byte[] key(PackedEvent event) {
-    out.writeStartArray();
     List<Column> columns = event.schema().keyColumns();
-    for (int part = 0; part < columns.size(); part++) {
-      columns.get(part).type().writeJson(event.keyPart(part), out);
-    }
-    out.writeEndArray();
-    return buffer.take();
+    return buffer
+        .putValue(
+            out -> {
+              out.writeStartArray();
+              for (int part = 0; part < columns.size(); part++) {
+                columns.get(part).type().writeJson(event.keyPart(part), out);
+              }
+              out.writeEndArray();
+            })
+        .take();
   }
 
   private byte @Nullable [] value(PackedEvent event) {
@@ -185,17 +190,16 @@ final class FeedMessages implements Messages {
   }
 
   private byte[] wrapped(PackedEvent event) {
-    out.writeStartObject().writeName("after");
+    buffer.put(AFTER);
     rows.writeRow(event, event.afterCells());
     if (layout.diff()) {
-      out.writeName("before");
+      buffer.put(BEFORE);
       rows.writeRow(event, event.beforeCells());
     }
     if (layout.updated()) {
-      out.writeStringProperty("updated", event.timestamp().toString());
+      buffer.put(UPDATED).put(piece(event.timestamp().toString())).put('"');
     }
-    out.writeEndObject();
-    return buffer.take();
+    return buffer.put('}').take();
   }
 
   private Header tag(PackedEvent event) {

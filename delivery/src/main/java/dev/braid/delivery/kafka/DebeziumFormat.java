@@ -6,12 +6,14 @@ import dev.braid.core.ChangeEvent;
 import dev.braid.core.Operation;
 import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.SerializableString;
@@ -27,34 +29,53 @@ final class DebeziumFormat implements Format {
   private record Described(
       SerializableString key, SerializableString value, List<ConnectType> types) {}
 
-  private final JsonBuffer buffer;
-  private final JsonGenerator out;
+  private final JsonBuffer buffer = new JsonBuffer();
   private final Map<TableSchema, Described> described = new MapMaker().weakKeys().makeMap();
-
-  DebeziumFormat(JsonBuffer buffer) {
-    this.buffer = buffer;
-    out = buffer.out();
-  }
 
   @Override
   public byte[] key(PackedEvent event) {
-    begin(describe(event.schema()).key());
-    List<Column> columns = event.schema().keyColumns();
-    for (int part = 0; part < columns.size(); part++) {
-      write(
-          event, columns.get(part), ConnectType.of(columns.get(part).type()), event.keyPart(part));
-    }
-    return end();
+    return withSchema(describe(event.schema()).key(), out -> writeKey(event, out));
   }
 
   @Override
   public byte[] value(PackedEvent event) {
     Described table = describe(event.schema());
+    return withSchema(table.value(), out -> writeEnvelope(event, table, out));
+  }
+
+  @Override
+  public boolean buries(Topic topic) {
+    return true;
+  }
+
+  private byte[] withSchema(SerializableString schema, Consumer<JsonGenerator> payload) {
+    return buffer
+        .putValue(
+            out -> {
+              out.writeStartObject().writeName("schema").writeRawValue(schema);
+              payload.accept(out.writeObjectPropertyStart("payload"));
+              out.writeEndObject().writeEndObject();
+            })
+        .take();
+  }
+
+  private static void writeKey(PackedEvent event, JsonGenerator out) {
+    List<Column> columns = event.schema().keyColumns();
+    for (int part = 0; part < columns.size(); part++) {
+      Column column = columns.get(part);
+      write(event, column, ConnectType.of(column.type()), event.keyPart(part), out);
+    }
+  }
+
+  private static void writeEnvelope(PackedEvent event, Described table, JsonGenerator out) {
     long millis = event.timestamp().epochMilli();
-    begin(table.value());
     writeRow(
-        "before", event, table, event.operation() == Operation.INSERT ? null : event.beforeCells());
-    writeRow("after", event, table, event.afterCells());
+        "before",
+        event,
+        table,
+        event.operation() == Operation.INSERT ? null : event.beforeCells(),
+        out);
+    writeRow("after", event, table, event.afterCells(), out);
     out.writeObjectPropertyStart("source")
         .writeStringProperty("connector", "braid")
         .writeNumberProperty("ts_ms", millis)
@@ -65,12 +86,6 @@ final class DebeziumFormat implements Format {
         .writeStringProperty("id", event.id())
         .writeEndObject();
     out.writeStringProperty("op", operation(event)).writeNumberProperty("ts_ms", millis);
-    return end();
-  }
-
-  @Override
-  public boolean buries(Topic topic) {
-    return true;
   }
 
   private static String operation(ChangeEvent event) {
@@ -81,20 +96,12 @@ final class DebeziumFormat implements Format {
     };
   }
 
-  private void begin(SerializableString schema) {
-    out.writeStartObject()
-        .writeName("schema")
-        .writeRawValue(schema)
-        .writeObjectPropertyStart("payload");
-  }
-
-  private byte[] end() {
-    out.writeEndObject().writeEndObject();
-    return buffer.take();
-  }
-
-  private void writeRow(
-      String name, ChangeEvent event, Described table, @Nullable ByteCursor cells) {
+  private static void writeRow(
+      String name,
+      ChangeEvent event,
+      Described table,
+      @Nullable ByteCursor cells,
+      JsonGenerator out) {
     if (cells == null) {
       out.writeNullProperty(name);
       return;
@@ -102,12 +109,17 @@ final class DebeziumFormat implements Format {
     out.writeObjectPropertyStart(name);
     for (int cell = 0; cell < table.types().size(); cell++) {
       Column column = event.schema().columns().get(cell);
-      write(event, column, table.types().get(cell), Cells.read(column.type(), cells));
+      write(event, column, table.types().get(cell), Cells.read(column.type(), cells), out);
     }
     out.writeEndObject();
   }
 
-  private void write(ChangeEvent event, Column column, ConnectType type, @Nullable Object value) {
+  private static void write(
+      ChangeEvent event,
+      Column column,
+      ConnectType type,
+      @Nullable Object value,
+      JsonGenerator out) {
     try {
       type.write(value, out.writeName(column.label()));
     } catch (ArithmeticException e) {

@@ -1,17 +1,13 @@
 package dev.braid.delivery.kafka;
 
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.event.PackedEvent;
 
 /** Braid's own JSON of an event, keyed by its {@code table} and {@code key}. */
 final class EventFormat implements Format {
-  private final JsonBuffer buffer;
-  private final EventJson events;
-
-  EventFormat(JsonBuffer buffer) {
-    this.buffer = buffer;
-    events = new EventJson(buffer.out());
-  }
+  private final JsonBuffer buffer = new JsonBuffer();
+  private final EventJson events = new EventJson(buffer);
 
   @Override
   public byte[] key(PackedEvent event) {

@@ -69,12 +69,10 @@ public final class Kafka implements Output {
         brokers,
         topic,
         compacted,
-        (outlet, start, topics) -> {
-          JsonBuffer json = new JsonBuffer();
-          return new KeyedMessages(
-              outlet,
-              table -> topic.replace(TABLE, TopicNames.of(table)),
-              debezium ? new DebeziumFormat(json) : new EventFormat(json));
-        });
+        (outlet, start, topics) ->
+            new KeyedMessages(
+                outlet,
+                table -> topic.replace(TABLE, TopicNames.of(table)),
+                debezium ? new DebeziumFormat() : new EventFormat()));
   }
 }

@@ -7,17 +7,15 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.delivery.Changes;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Cuts the changes that are waiting into rounds of requests. It never waits for more to fill a
@@ -42,10 +40,11 @@ final class Packer {
   private int roundBytes;
 
   /** A comma and the next event, or nothing if that has not been written yet. */
-  private final ByteSink json = new ByteSink(4096);
+  private final JsonBuffer pending = new JsonBuffer();
 
-  private final JsonGenerator generator = JsonMapper.shared().createGenerator(new ToSink(json));
-  private final EventJson writer = new EventJson(generator);
+  private final ByteSink json = pending.bytes();
+  private final EventJson writer = new EventJson(pending);
+
   private @Nullable ChangeBatch batch;
   private Position beforeBatch;
   private int index;
@@ -55,9 +54,6 @@ final class Packer {
     this.beforeBatch = start;
     this.maxBodyBytes = maxBodyBytes;
     this.random = random;
-    // After an array's first value, each one is written behind a comma.
-    generator.writeStartArray().writeNull().flush();
-    json.truncate(0);
   }
 
   /**
@@ -152,8 +148,8 @@ final class Packer {
   @CanIgnoreReturnValue
   private int encode() {
     if (json.size() == 0) {
+      pending.put(',');
       writer.write(requireNonNull(batch).events().get(index));
-      generator.flush();
     }
     return json.size();
   }
@@ -180,23 +176,5 @@ final class Packer {
     body.truncate(0);
     bodyEvents = 0;
     return request;
-  }
-
-  private static final class ToSink extends OutputStream {
-    private final ByteSink sink;
-
-    ToSink(ByteSink sink) {
-      this.sink = sink;
-    }
-
-    @Override
-    public void write(int value) {
-      sink.put(value);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) {
-      sink.put(bytes, offset, length);
-    }
   }
 }

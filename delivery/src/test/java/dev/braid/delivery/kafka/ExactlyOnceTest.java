@@ -105,8 +105,7 @@ class ExactlyOnceTest {
           topic,
           false,
           (outlet, start, topics) -> {
-            Messages real =
-                new KeyedMessages(outlet, table -> topic, new EventFormat(new JsonBuffer()));
+            Messages real = new KeyedMessages(outlet, table -> topic, new EventFormat());
             return event -> {
               real.write(event);
               if (TestDatabase.id(event) == fatalRow) {

@@ -6,6 +6,8 @@ import java.util.Arrays;
 
 /** A growing buffer that can be cleared and used again. Not thread-safe. */
 public final class ByteSink {
+  private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);
+
   private byte[] bytes;
   private int size;
 
@@ -66,6 +68,15 @@ public final class ByteSink {
       value >>>= 7;
     }
     bytes[size++] = (byte) value;
+  }
+
+  /** A number as sixteen hexadecimal digits. */
+  public void putHex(long value) {
+    reserve(16);
+    for (int i = 0; i < 16; i++) {
+      bytes[size + i] = HEX[(int) (value >>> (60 - 4 * i)) & 15];
+    }
+    size += 16;
   }
 
   public void putText(String text) {

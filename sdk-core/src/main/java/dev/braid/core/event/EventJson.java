@@ -1,25 +1,27 @@
 package dev.braid.core.event;
 
+import static dev.braid.core.bytes.JsonBuffer.piece;
+import static dev.braid.core.bytes.JsonBuffer.string;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Bytes;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Operation;
 import dev.braid.core.Origin;
 import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Instants;
-import java.io.StringWriter;
+import dev.braid.core.type.DataType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.SerializableString;
-import tools.jackson.core.io.SerializedString;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Writes events in the JSON shape that all of Braid's outputs share: {@code lsn, id, table, op,
@@ -29,146 +31,156 @@ import tools.jackson.databind.json.JsonMapper;
  * <p>Not thread-safe: it remembers the text that neighbouring events have in common.
  */
 public final class EventJson {
-  private static final SerializableString LSN = new SerializedString("lsn");
-  private static final SerializableString ID = new SerializedString("id");
-  private static final SerializableString TABLE = new SerializedString("table");
-  private static final SerializableString OP = new SerializedString("op");
-  private static final SerializableString TIMESTAMP = new SerializedString("timestamp");
-  private static final SerializableString EVENT_TIME = new SerializedString("event_time");
-  private static final SerializableString PARTITION = new SerializedString("partition");
-  private static final SerializableString KEY = new SerializedString("key");
-  private static final SerializableString BEFORE = new SerializedString("before");
-  private static final SerializableString AFTER = new SerializedString("after");
+  private static final byte[] LSN = piece("{\"lsn\":");
+  private static final byte[] ID = piece(",\"id\":\"");
+  private static final byte[] BEFORE = piece(",\"before\":");
+  private static final byte[] AFTER = piece(",\"after\":");
+  private static final byte[] LATE = piece(",\"late\":true");
+  private static final byte[] KEY = piece(",\"key\":");
+  private static final Map<Operation, byte[]> OPERATIONS = properties("op", Operation.class);
+  private static final Map<Origin, byte[]> ORIGINS = properties("origin", Origin.class);
 
-  private static final SerializableString NOTHING = new SerializedString("");
-  private static final Map<Operation, SerializableString> OPERATIONS =
-      Maps.immutableEnumMap(
-          Maps.toMap(EnumSet.allOf(Operation.class), op -> new SerializedString(op.name())));
+  /** The text that a version of a table gives all of its events. */
+  private static final class Names {
+    final byte[] table;
+    final byte[] rowName;
+    final byte[][] labels;
 
-  private final JsonGenerator out;
-  private @Nullable TableSchema schema;
-  private SerializableString[] labels = {};
+    Names(TableSchema schema) {
+      byte[] name = string(schema.table().toString());
+      table = Bytes.concat(piece("\",\"table\":"), name);
+      rowName = Bytes.concat(piece("{\"table\":"), name, KEY);
+      labels =
+          schema.columns().stream()
+              .map(column -> Bytes.concat(string(column.label()), piece(":")))
+              .toArray(byte[][]::new);
+    }
+  }
+
+  private final JsonBuffer out;
+  private final ByteSink scratch = new ByteSink(64);
+
+  private @Nullable EventShape shape;
+  private @Nullable Names names;
   private long version = -1;
-  private SerializableString table = NOTHING;
-  private SerializableString timestamp = NOTHING;
-  private SerializableString eventTime = NOTHING;
-  private SerializableString partition = NOTHING;
+  private byte[] time = {};
+  private @Nullable String partitionId;
+  private byte[] partition = {};
 
-  public EventJson(JsonGenerator out) {
+  public EventJson(JsonBuffer out) {
     this.out = out;
   }
 
-  /** Writes one object, for an event that a source gave. */
-  public void write(ChangeEvent event) {
-    remember(event);
-    out.writeStartObject();
-    out.writeName(LSN).writeNumber(event.lsn());
-    out.writeName(ID).writeString(event.id());
-    out.writeName(TABLE).writeString(table);
-    out.writeName(OP).writeString(OPERATIONS.get(event.operation()));
-    out.writeName(TIMESTAMP).writeString(timestamp);
-    out.writeName(EVENT_TIME).writeString(eventTime);
-    out.writeName(PARTITION).writeString(partition);
-    PackedEvent packed = (PackedEvent) event;
-    out.writeName(KEY);
-    writeKey(packed);
-    out.writeName(BEFORE);
-    writeImage(packed.shape().pre ? packed.beforeCells() : null, packed.shape());
-    out.writeName(AFTER);
-    writeImage(packed.shape().post ? packed.afterCells() : null, packed.shape());
-    if (event.origin() != Origin.WRITE) {
-      out.writeStringProperty("origin", event.origin().name());
-    }
-    if (event.isLate()) {
-      out.writeBooleanProperty("late", true);
-    }
-    out.writeEndObject();
+  private static <E extends Enum<E>> Map<E, byte[]> properties(String name, Class<E> values) {
+    return Maps.immutableEnumMap(
+        Maps.toMap(
+            EnumSet.allOf(values), value -> piece(",\"" + name + "\":\"" + value.name() + "\"")));
   }
 
   /** The JSON of an event's key, and of its rows before and after, with null for no row. */
   public static List<@Nullable String> images(PackedEvent event) {
-    return Arrays.asList(
-        text(event, json -> json.writeKey(event)),
-        event.beforeCells() == null
-            ? null
-            : text(event, json -> json.writeImage(event.beforeCells(), event.shape())),
-        event.afterCells() == null
-            ? null
-            : text(event, json -> json.writeImage(event.afterCells(), event.shape())));
+    JsonBuffer out = new JsonBuffer();
+    EventJson json = new EventJson(out);
+    json.writeKey(event);
+    List<@Nullable String> images = new ArrayList<>();
+    images.add(out.takeText());
+    for (ByteCursor cells : Arrays.asList(event.beforeCells(), event.afterCells())) {
+      json.writeRow(event, cells);
+      String row = out.takeText();
+      images.add(cells == null ? null : row);
+    }
+    return images;
   }
 
-  private static String text(PackedEvent event, Consumer<EventJson> part) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
-      EventJson json = new EventJson(out);
-      json.remember(event);
-      part.accept(json);
+  /** Writes one object, for an event that a source gave. */
+  public void write(ChangeEvent change) {
+    PackedEvent event = (PackedEvent) change;
+    out.put(LSN).putNumber(event.lsn()).put(ID);
+    event.writeId(scratch, out.bytes());
+    out.put(namesOf(event).table).put(requireNonNull(OPERATIONS.get(event.operation())));
+    out.put(timeOf(event)).put(partitionOf(event));
+    writeKey(event);
+    out.put(BEFORE);
+    writeRow(event, event.shape().pre ? event.beforeCells() : null);
+    out.put(AFTER);
+    writeRow(event, event.shape().post ? event.afterCells() : null);
+    if (event.origin() != Origin.WRITE) {
+      out.put(requireNonNull(ORIGINS.get(event.origin())));
     }
-    return text.toString();
-  }
-
-  private void rememberSchema(ChangeEvent event) {
-    if (!Objects.equals(event.schema(), schema)) {
-      schema = event.schema();
-      table = new SerializedString(event.table());
-      labels =
-          schema.columns().stream()
-              .map(column -> new SerializedString(column.label()))
-              .toArray(SerializableString[]::new);
+    if (event.isLate()) {
+      out.put(LATE);
     }
+    out.put('}');
   }
 
   /** Writes an object with just the event's {@code table} and {@code key}. */
   public void writeRowName(PackedEvent event) {
-    rememberSchema(event);
-    out.writeStartObject().writeName(TABLE).writeString(table).writeName(KEY);
+    out.put(namesOf(event).rowName);
     writeKey(event);
-    out.writeEndObject();
-  }
-
-  private void remember(ChangeEvent event) {
-    rememberSchema(event);
-    if (event.version() != version) {
-      version = event.version();
-      timestamp = new SerializedString(event.timestamp().toString());
-      eventTime = new SerializedString(Instants.format(event.timestamp().toInstant()));
-    }
-    if (!partition.getValue().equals(event.partitionId())) {
-      partition = new SerializedString(event.partitionId());
-    }
+    out.put('}');
   }
 
   /** Writes the row that some of an event's cells hold, or null, whatever the scopes. */
   public void writeRow(PackedEvent event, @Nullable ByteCursor cells) {
-    rememberSchema(event);
-    writeImage(cells, event.shape());
-  }
-
-  private void writeKey(PackedEvent event) {
-    out.writeStartObject();
-    int[] cells = event.shape().keyCells;
-    for (int part = 0; part < cells.length; part++) {
-      Cells.writeJson(
-          event.shape().types[cells[part]],
-          event.keyCell(part),
-          out.writeName(labels[cells[part]]));
-    }
-    out.writeEndObject();
-  }
-
-  private void writeImage(@Nullable ByteCursor cells, EventShape shape) {
     if (cells == null) {
-      out.writeNull();
+      out.putNull();
       return;
     }
-    out.writeStartObject();
+    byte[][] labels = namesOf(event).labels;
+    DataType[] types = event.shape().types;
+    out.put('{');
+    boolean first = true;
     for (int cell = 0; cell < labels.length; cell++) {
       if (cells.array()[cells.position()] == Cells.ABSENT) {
         Cells.skip(cells);
       } else {
-        Cells.writeJson(shape.types[cell], cells, out.writeName(labels[cell]));
+        if (!first) {
+          out.put(',');
+        }
+        first = false;
+        Cells.writeJson(types[cell], cells, out.put(labels[cell]));
       }
     }
-    out.writeEndObject();
+    out.put('}');
+  }
+
+  private void writeKey(PackedEvent event) {
+    byte[][] labels = namesOf(event).labels;
+    int[] cells = event.shape().keyCells;
+    for (int part = 0; part < cells.length; part++) {
+      out.put(part == 0 ? '{' : ',').put(labels[cells[part]]);
+      Cells.writeJson(event.shape().types[cells[part]], event.keyCell(part), out);
+    }
+    out.put('}');
+  }
+
+  private Names namesOf(PackedEvent event) {
+    if (names == null || !event.shape().equals(shape)) {
+      shape = event.shape();
+      names = new Names(event.schema());
+    }
+    return names;
+  }
+
+  private byte[] timeOf(PackedEvent event) {
+    if (event.version() != version) {
+      version = event.version();
+      time =
+          piece(
+              ",\"timestamp\":\""
+                  + event.timestamp()
+                  + "\",\"event_time\":\""
+                  + Instants.format(event.timestamp().toInstant())
+                  + "\"");
+    }
+    return time;
+  }
+
+  private byte[] partitionOf(PackedEvent event) {
+    if (!event.partitionId().equals(partitionId)) {
+      partitionId = event.partitionId();
+      partition = Bytes.concat(piece(",\"partition\":"), string(partitionId), KEY);
+    }
+    return partition;
   }
 }

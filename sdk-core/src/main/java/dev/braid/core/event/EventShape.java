@@ -1,6 +1,7 @@
 package dev.braid.core.event;
 
 import dev.braid.core.Scope;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.type.DataType;
@@ -22,6 +23,9 @@ public final class EventShape {
   /** For each part of the key, its column's place in a row. */
   final int[] keyCells;
 
+  /** As an event's id takes it in. */
+  final byte[] tableName;
+
   private final Map<Class<?>, RecordBinder> binders = new ConcurrentHashMap<>();
   private @Nullable RecordBinder lastBinder;
 
@@ -33,6 +37,9 @@ public final class EventShape {
     this.change = scopes.contains(Scope.CHANGE);
     this.types = schema.columns().stream().map(Column::type).toArray(DataType[]::new);
     this.keyCells = schema.keyColumns().stream().mapToInt(schema.columns()::indexOf).toArray();
+    ByteSink name = new ByteSink(32);
+    name.putText(schema.table().toString());
+    this.tableName = name.toArray();
   }
 
   public TableSchema schema() {

@@ -1,5 +1,7 @@
 package dev.braid.core.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Operation;
@@ -12,7 +14,6 @@ import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -247,11 +248,21 @@ public final class PackedEvent implements ChangeEvent {
     return partitionId;
   }
 
-  /** A row changes at most once at a timestamp, so the timestamp and the row name the change. */
   @Override
   public String id() {
-    ByteSink row = new ByteSink(64);
-    row.putText(table());
+    ByteSink id = new ByteSink(64);
+    writeId(new ByteSink(64), id);
+    return new String(id.array(), 0, id.size(), UTF_8);
+  }
+
+  /**
+   * A row changes at most once at a timestamp, so the timestamp and the row name the change.
+   *
+   * @param row is overwritten
+   */
+  void writeId(ByteSink row, ByteSink out) {
+    row.truncate(0);
+    row.put(shape.tableName);
     row.put(origin() == Origin.SNAPSHOT ? 1 : 0);
     for (int part = 0; part < shape.keyCells.length; part++) {
       ByteCursor in = keyCell(part);
@@ -260,10 +271,10 @@ public final class PackedEvent implements ChangeEvent {
       row.put(bytes, start, in.position() - start);
     }
     byte[] hash = Hashing.murmur3_128().hashBytes(row.array(), 0, row.size()).asBytes();
-    return HexFormat.of().toHexDigits(timestamp)
-        + "-"
-        + HexFormat.of().toHexDigits(ByteCursor.signed(hash, 0, Long.BYTES))
-        + HexFormat.of().toHexDigits(ByteCursor.signed(hash, Long.BYTES, Long.BYTES));
+    out.putHex(timestamp);
+    out.put('-');
+    out.putHex(ByteCursor.signed(hash, 0, Long.BYTES));
+    out.putHex(ByteCursor.signed(hash, Long.BYTES, Long.BYTES));
   }
 
   @Override

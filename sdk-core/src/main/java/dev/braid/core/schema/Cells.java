@@ -2,9 +2,9 @@ package dev.braid.core.schema;
 
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.type.DataType;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
 
 /**
  * The layout of a row: one cell for each column of its schema, key columns included, in column
@@ -40,10 +40,10 @@ public final class Cells {
   }
 
   /** Writes the next cell as JSON, which is null if it is absent or NULL. */
-  public static void writeJson(DataType type, ByteCursor in, JsonGenerator out) {
+  public static void writeJson(DataType type, ByteCursor in, JsonBuffer out) {
     int length = in.count() - LENGTH_BIAS;
     if (length < 0) {
-      out.writeNull();
+      out.putNull();
     } else {
       type.writeJson(in.array(), in.position(), length, out);
       in.skip(length);

@@ -3,6 +3,7 @@ package dev.braid.core.type;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,7 +135,7 @@ public record DataType(SqlType base, int size, int scale, boolean array) {
   }
 
   /** The same for what {@link #write} wrote. */
-  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+  public void writeJson(byte[] bytes, int offset, int length, JsonBuffer out) {
     form().writeJson(bytes, offset, length, out);
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -14,7 +15,7 @@ import tools.jackson.core.JsonGenerator;
  * declares none, so equal numbers have equal bytes.
  */
 final class DecimalForm implements Form {
-  private static final int LONG_DIGITS = 19;
+
   private static final int MAX_DIGITS = 38;
   private static final int MAX_EXPONENT = 400;
 
@@ -114,25 +115,17 @@ final class DecimalForm implements Form {
 
   /** Most amounts fit a long, and their digits need only a point put in. */
   @Override
-  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
+  public void writeJson(byte[] bytes, int offset, int length, JsonBuffer out) {
     int scale = bytes[offset];
     long digits =
-        scale >= 0 && scale < LONG_DIGITS && length <= 1 + Long.BYTES
+        scale >= 0 && length <= 1 + Long.BYTES
             ? ByteCursor.signed(bytes, offset + 1, length - 1)
             : -1;
     if (digits < 0) {
-      writeJson(read(bytes, offset, length), out);
-      return;
+      Form.super.writeJson(bytes, offset, length, out);
+    } else {
+      out.putDecimal(digits, scale);
     }
-    char[] text = new char[LONG_DIGITS + 1];
-    int at = text.length;
-    for (int place = 0; digits > 0 || place <= scale; place++, digits /= 10) {
-      if (place == scale && scale > 0) {
-        text[--at] = '.';
-      }
-      text[--at] = (char) ('0' + digits % 10);
-    }
-    out.writeRawValue(text, at, text.length - at);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.braid.core.type;
 
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -39,8 +40,8 @@ interface Form {
   }
 
   /** The same for a stored value, which a form may write without decoding it. */
-  default void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
-    writeJson(read(bytes, offset, length), out);
+  default void writeJson(byte[] bytes, int offset, int length, JsonBuffer out) {
+    out.putValue(json -> writeJson(read(bytes, offset, length), json));
   }
 
   /** Reads the text of a JSON scalar that {@link #writeJson} wrote. */

@@ -2,6 +2,7 @@ package dev.braid.core.type;
 
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import tools.jackson.core.JsonGenerator;
 
 /** Whole numbers of 1, 2, 4 or 8 bytes. */
@@ -55,8 +56,8 @@ record IntegerForm(int width, boolean signed) implements Form {
   }
 
   @Override
-  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
-    out.writeNumber(ByteCursor.signed(bytes, offset, length));
+  public void writeJson(byte[] bytes, int offset, int length, JsonBuffer out) {
+    out.putNumber(ByteCursor.signed(bytes, offset, length));
   }
 
   @Override

@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.json.UTF8JsonGenerator;
 
 /** VARCHAR, and CHAR, which drops its padding. As in Phoenix, the empty string is NULL. */
 class TextForm implements Form {
@@ -95,11 +94,12 @@ class TextForm implements Form {
   }
 
   @Override
-  public void writeJson(byte[] bytes, int offset, int length, JsonGenerator out) {
-    if (out instanceof UTF8JsonGenerator && needsNoEscape(bytes, offset, length)) {
-      out.writeRawUTF8String(bytes, offset, length);
+  public void writeJson(byte[] bytes, int offset, int length, JsonBuffer out) {
+    if (needsNoEscape(bytes, offset, length)) {
+      out.put('"').bytes().put(bytes, offset, length);
+      out.put('"');
     } else {
-      writeJson(read(bytes, offset, length), out);
+      Form.super.writeJson(bytes, offset, length, out);
     }
   }
 

@@ -7,22 +7,19 @@ import dev.braid.core.Operation;
 import dev.braid.core.Origin;
 import dev.braid.core.Scope;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.type.DataType;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 class EventJsonTest {
   private static final long COMMIT = Hlc.startOf(1_700_000_000_000L).value() + 2;
@@ -67,11 +64,9 @@ class EventJsonTest {
   }
 
   private static String json(ChangeEvent... events) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = new JsonFactory().createGenerator(ObjectWriteContext.empty(), text)) {
-      Stream.of(events).forEach(new EventJson(out)::write);
-    }
-    return text.toString();
+    JsonBuffer out = new JsonBuffer();
+    Stream.of(events).forEach(new EventJson(out)::write);
+    return out.takeText();
   }
 
   private static PackedEvent insert(

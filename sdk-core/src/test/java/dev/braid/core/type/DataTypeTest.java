@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.ImmutableMap;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.schema.Cells;
-import java.io.ByteArrayOutputStream;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -119,11 +119,9 @@ class DataTypeTest {
   private static Object throughJson(DataType type, Object value) {
     ByteSink cell = new ByteSink(1);
     Cells.write(type, value, cell);
-    ByteArrayOutputStream json = new ByteArrayOutputStream();
-    try (JsonGenerator out = JsonMapper.shared().createGenerator(json)) {
-      Cells.writeJson(type, new ByteCursor(cell.toArray(), 0), out);
-    }
-    try (JsonParser in = JsonMapper.shared().createParser(json.toByteArray())) {
+    JsonBuffer json = new JsonBuffer();
+    Cells.writeJson(type, new ByteCursor(cell.toArray(), 0), json);
+    try (JsonParser in = JsonMapper.shared().createParser(json.take())) {
       in.nextToken();
       return type.readJson(in);
     }

@@ -56,7 +56,7 @@ final class Output {
   }
 
   /** The generator that {@link #jsonLine} hands out. */
-  JsonGenerator json() {
+  private JsonGenerator json() {
     if (json == null) {
       json =
           JsonFactory.builder()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Start;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
@@ -110,14 +111,16 @@ final class TailCommand implements Subcommand {
   }
 
   private Consumer<List<ChangeEvent>> printer(Output out) {
-    EventJson writer = json ? new EventJson(out.json()) : null;
+    JsonBuffer buffer = new JsonBuffer();
+    EventJson writer = new EventJson(buffer);
     EventLine text = new EventLine();
     return events -> {
       for (ChangeEvent event : events) {
-        if (writer == null) {
-          out.line(text.of(event));
+        if (json) {
+          writer.write(event);
+          out.line(buffer.takeText());
         } else {
-          out.jsonLine(generator -> writer.write(event));
+          out.line(text.of(event));
         }
       }
       out.flush();

@@ -5,22 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Bytes;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.bytes.ByteSink;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
 
 /** Neighbouring changes as server-sent events, in a piece that is small enough to write at once. */
 final class Frames {
   static final int PIECE_BYTES = 32 << 10;
-  private static final JsonFactory JSON = JsonFactory.builder().rootValueSeparator("").build();
+  private static final byte[] HEAD = JsonBuffer.piece("event: change\nid: ");
+  private static final byte[] DATA = JsonBuffer.piece("\ndata: ");
 
   private record Frame(long timestamp, long lsn, int offset) {}
 
@@ -34,23 +32,18 @@ final class Frames {
 
   static List<Frames> of(List<ChangeEvent> events) {
     List<Frames> pieces = new ArrayList<>();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
-      EventJson json = new EventJson(out);
-      List<Frame> frames = new ArrayList<>();
-      for (Iterator<ChangeEvent> rest = events.iterator(); rest.hasNext(); ) {
-        ChangeEvent event = rest.next();
-        frames.add(new Frame(event.version(), event.lsn(), bytes.size()));
-        out.writeRaw("event: change\nid: ")
-            .writeRaw(Long.toString(event.lsn()))
-            .writeRaw("\ndata: ");
-        json.write(event);
-        out.writeRaw("\n\n").flush();
-        if (bytes.size() >= PIECE_BYTES || !rest.hasNext()) {
-          pieces.add(new Frames(bytes.toByteArray(), frames));
-          bytes.reset();
-          frames = new ArrayList<>();
-        }
+    JsonBuffer out = new JsonBuffer();
+    EventJson json = new EventJson(out);
+    List<Frame> frames = new ArrayList<>();
+    for (Iterator<ChangeEvent> rest = events.iterator(); rest.hasNext(); ) {
+      ChangeEvent event = rest.next();
+      frames.add(new Frame(event.version(), event.lsn(), out.bytes().size()));
+      out.put(HEAD).putNumber(event.lsn()).put(DATA);
+      json.write(event);
+      out.put('\n').put('\n');
+      if (out.bytes().size() >= PIECE_BYTES || !rest.hasNext()) {
+        pieces.add(new Frames(out.take(), frames));
+        frames = new ArrayList<>();
       }
     }
     return pieces;

@@ -1,19 +1,20 @@
 package dev.braid.server.stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.braid.core.bytes.JsonBuffer.piece;
 
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.StreamReplacedException;
+import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.time.Durations;
 import dev.braid.engine.group.Consumption;
 import dev.braid.server.http.Exchange;
 import dev.braid.server.http.Refusal;
 import io.micrometer.core.instrument.Counter;
-import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,6 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.json.JsonMapper;
 
 /** One long-poll: the events after a group's committed lsn. */
 final class Poll {
@@ -136,8 +135,7 @@ final class Poll {
 
   private final class Reply {
     private final ServedStream.Resumption start;
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    private final JsonGenerator json = JsonMapper.shared().createGenerator(bytes);
+    private final JsonBuffer json = new JsonBuffer();
     private final EventJson events = new EventJson(json);
     private int count;
 
@@ -147,15 +145,18 @@ final class Poll {
     Reply(ServedStream.Resumption start) {
       this.start = start;
       told = start.lost() > 0 ? start.oldestLsn() - 1 : committed;
-      json.writeStartObject().writeArrayPropertyStart("events");
+      json.put(piece("{\"events\":["));
     }
 
     /** Adds events, and says whether the reply is full. */
     boolean fill(List<ChangeEvent> more) {
       for (ChangeEvent event : more) {
+        if (count > 0) {
+          json.put(',');
+        }
         events.write(event);
         told = event.lsn();
-        if (++count == limit || bytes.size() + json.streamWriteOutputBuffered() >= MAX_BYTES) {
+        if (++count == limit || json.bytes().size() >= MAX_BYTES) {
           return true;
         }
       }
@@ -164,13 +165,14 @@ final class Poll {
 
     byte[] finish() {
       sent.increment(count);
-      json.writeEndArray()
-          .writeNumberProperty("evicted_since_last_poll", start.lost())
-          .writeNumberProperty("oldest_available_lsn", start.oldestLsn())
-          .writeStringProperty("next", next())
-          .writeEndObject()
-          .close();
-      return bytes.toByteArray();
+      return json.put(piece("],\"evicted_since_last_poll\":"))
+          .putNumber(start.lost())
+          .put(piece(",\"oldest_available_lsn\":"))
+          .putNumber(start.oldestLsn())
+          .put(piece(",\"next\":"))
+          .put(JsonBuffer.string(next()))
+          .put('}')
+          .take();
     }
 
     private String next() {
