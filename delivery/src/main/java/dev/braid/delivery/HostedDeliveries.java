@@ -42,7 +42,8 @@ public final class HostedDeliveries implements DeliveryProvider {
         options.all(),
         secret,
         output.since(),
-        output.needsTransactions());
+        output.needsTransactions(),
+        output.isMovable());
   }
 
   @Override

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Maps;
 import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.core.time.Durations;
 import java.time.Duration;
 import java.util.Collections;
@@ -93,7 +94,7 @@ public final class Options {
   public String require(String name, String form) {
     String text = values.get(name);
     if (text == null || text.isBlank()) {
-      throw new BraidException("The option " + name + " is missing. Give " + form + ".");
+      throw new WrongOption(name, "The option " + name + " is missing. Give " + form + ".");
     }
     return text;
   }
@@ -107,8 +108,8 @@ public final class Options {
       return Optional.ofNullable(values.get(name)).map(String::strip).map(reader);
     } catch (IllegalArgumentException e) {
       // The cause may quote the value.
-      throw new BraidException(
-          "The option " + name + " has a value that it cannot take. Give " + form + ".");
+      throw new WrongOption(
+          name, "The option " + name + " has a value that it cannot take. Give " + form + ".");
     }
   }
 

@@ -30,6 +30,11 @@ public interface Output {
     return null;
   }
 
+  /** False if it goes on from what it has written, wherever its group is moved. */
+  default boolean isMovable() {
+    return true;
+  }
+
   /** How often in a row a failure is retried before the circuit opens. */
   default int retries() {
     return DEFAULT_RETRIES;

@@ -3,6 +3,7 @@ package dev.braid.delivery;
 import com.google.common.collect.ImmutableList;
 import dev.braid.core.BraidException;
 import dev.braid.core.delivery.DeliveryProvider;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.core.schema.Spelling;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class Outputs {
     for (String name : options.all().keySet()) {
       if (!name.equals(DELIVERY) && !takes(kind, name)) {
         throw new DeliveryProvider.UnknownOption(
+            name,
             "The option "
                 + name
                 + " is not supported by a "
@@ -111,7 +113,8 @@ public final class Outputs {
         .findFirst()
         .orElseThrow(
             () ->
-                new BraidException(
+                new WrongOption(
+                    DELIVERY,
                     "DELIVERY names no kind of delivery. Give one of "
                         + String.join(", ", names)
                         + "."));

@@ -3,6 +3,7 @@ package dev.braid.delivery.binlog;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.Scope;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.delivery.Options;
 import dev.braid.delivery.Output;
 import dev.braid.delivery.Sink;
@@ -48,7 +49,8 @@ public final class Binlog implements Output {
   Binlog(Options options) {
     this.options = options;
     if (!options.isTrusted() && options.get(DIRECTORY) != null) {
-      throw new BraidException(
+      throw new WrongOption(
+          DIRECTORY,
           "SQL cannot choose a binlog's DIRECTORY, which is binlog/ in the database's. Leave it out, or use braid relay.");
     }
     directory = options.isTrusted() ? directory(options) : null;
@@ -112,6 +114,11 @@ public final class Binlog implements Output {
   @Override
   public boolean needsTransactions() {
     return true;
+  }
+
+  @Override
+  public boolean isMovable() {
+    return false;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.braid.delivery.kafka;
 
 import com.google.common.base.Splitter;
 import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.delivery.Options;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class Brokers {
     for (String address : each) {
       Matcher parts = ADDRESS.matcher(address);
       if (!parts.matches() || Integer.parseInt(parts.group(1)) > 0xFFFF) {
-        throw new BraidException("Kafka's brokers are not given as " + FORM + ".");
+        throw new WrongOption("BROKERS", "Kafka's brokers are not given as " + FORM + ".");
       }
     }
     ClientSettings.check(options);

@@ -1,6 +1,6 @@
 package dev.braid.delivery.kafka;
 
-import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.core.schema.Spelling;
 import dev.braid.delivery.Options;
 import java.util.List;
@@ -57,7 +57,8 @@ final class ClientSettings {
     settings.forEach(
         (name, value) -> {
           if (OURS.matcher(name).matches()) {
-            throw new BraidException(
+            throw new WrongOption(
+                name,
                 "The setting "
                     + name
                     + " cannot be given: Braid sets it, to deliver each change once and in order. Leave it out.");
@@ -76,7 +77,8 @@ final class ClientSettings {
     if (!options.isTrusted()
         && (sasl || settings.containsKey("sasl.jaas.config"))
         && !PASSWORD_LOGIN.matcher(settings.getOrDefault("sasl.jaas.config", "")).matches()) {
-      throw new BraidException(
+      throw new WrongOption(
+          "sasl.jaas.config",
           "In SQL, sasl.jaas.config must be Kafka's PlainLoginModule or ScramLoginModule, as in: org.apache.kafka.common.security.plain.PlainLoginModule required username=\"NAME\" password=\"PASSWORD\"; For another login, deliver with braid relay or from Java.");
     }
   }
@@ -84,14 +86,16 @@ final class ClientSettings {
   private static void check(String name, String value, boolean trusted) {
     ConfigDef.ConfigKey key = KNOWN.get(name);
     if (key == null) {
-      throw new BraidException(
+      throw new WrongOption(
+          name,
           "Kafka's clients have no setting "
               + name
               + "."
               + Spelling.advice(name, List.copyOf(KNOWN.keySet())));
     }
     if (!trusted && !FROM_SQL.matcher(name).matches()) {
-      throw new BraidException(
+      throw new WrongOption(
+          name,
           "The setting "
               + name
               + " cannot be given in SQL, which may not name this machine's files or classes, nor size its buffers. Give certificates as PEM text, or deliver with braid relay or from Java.");
@@ -102,7 +106,8 @@ final class ClientSettings {
         key.validator.ensureValid(name, parsed);
       }
     } catch (ConfigException e) {
-      throw new BraidException(
+      throw new WrongOption(
+          name,
           "The setting "
               + name
               + " has a value that it cannot take. Give a value of type "

@@ -3,7 +3,7 @@ package dev.braid.delivery.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.InetAddresses;
-import dev.braid.core.BraidException;
+import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -56,8 +56,8 @@ record Address(URI uri, @Nullable String authorization) {
       given = new URI(url.strip());
     } catch (URISyntaxException e) {
       // The cause quotes the URL, which may hold a password.
-      throw new BraidException(
-          "The option URL is not a URL: " + e.getReason() + ". Give " + FORM + ".");
+      throw new WrongOption(
+          "URL", "The option URL is not a URL: " + e.getReason() + ". Give " + FORM + ".");
     }
     String scheme = String.valueOf(given.getScheme()).toLowerCase(Locale.ROOT);
     // URI gives no host for a name with an underscore, as containers have.
@@ -67,7 +67,8 @@ record Address(URI uri, @Nullable String authorization) {
     if (!scheme.matches("https?")
         || !authority.matches()
         || (authority.group(4) != null && Integer.parseInt(authority.group(4)) > 65_535)) {
-      throw new BraidException(
+      throw new WrongOption(
+          "URL",
           "The option URL needs http or https, a host, and no port above 65535. Give "
               + FORM
               + ".");
@@ -99,7 +100,8 @@ record Address(URI uri, @Nullable String authorization) {
   /** Refuses a host that has a link-local address, where clouds keep a machine's credentials. */
   static void requireAllowed(String host, InetAddress... addresses) {
     if (Stream.of(addresses).anyMatch(Address::isLinkLocal)) {
-      throw new BraidException(
+      throw new WrongOption(
+          "URL",
           "The host "
               + host
               + " has a link-local or metadata address, to which no webhook is sent. Use another address of the receiver.");

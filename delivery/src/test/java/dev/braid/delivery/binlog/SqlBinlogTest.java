@@ -2,6 +2,7 @@ package dev.braid.delivery.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
@@ -103,6 +104,30 @@ class SqlBinlogTest {
         fresh.applyUntil(2, copy);
       }
       copy.assertEquals(new BraidDataSource(url));
+    }
+  }
+
+  @Test
+  void aSeekOrAnOptionThatCannotWorkIsRefusedAndTheBinlogGoesOn() throws Exception {
+    try (Statements sql = new Statements(url);
+        ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      sql.run(
+          "CREATE TABLE t (id INTEGER PRIMARY KEY)",
+          "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog')");
+      await().until(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
+
+      assertThatThrownBy(() -> sql.run("ALTER CONSUMER GROUP delivery ON b SEEK NOW"))
+          .hasMessageContaining("cannot be moved");
+      assertThatThrownBy(
+              () ->
+                  sql.run(
+                      "ALTER CHANGE STREAM b SET (USER = 'a', PASSWORD = 'b', PORT = "
+                          + taken.getLocalPort()
+                          + ")"))
+          .hasMessageContaining("cannot be served");
+
+      assertThat(sql.stream()).containsEntry("TARGET", "binlog/").containsEntry("STATE", "ACTIVE");
+      await().until(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
     }
   }
 

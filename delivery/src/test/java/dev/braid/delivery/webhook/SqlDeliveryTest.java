@@ -5,20 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.braid.core.lineage.Cursor;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.syntax.Parsed;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
 import java.net.URI;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +85,43 @@ class SqlDeliveryTest {
   }
 
   @Test
+  void aCallThatWouldDiscardTheSecretCreatesNoStream() throws SQLException {
+    try (Statements sql = new Statements(url);
+        Statement plain = sql.connection.createStatement();
+        PreparedStatement prepared = sql.connection.prepareStatement(create("t"))) {
+      sql.run(TABLE);
+      plain.addBatch(create("t"));
+      prepared.addBatch();
+      assertThat(
+              List.<ThrowingCallable>of(
+                  () -> plain.executeUpdate(create("t")),
+                  plain::executeBatch,
+                  prepared::executeUpdate,
+                  prepared::executeBatch))
+          .allSatisfy(call -> assertThatThrownBy(call).hasMessageContaining("Give a SECRET"));
+      assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
+
+      assertThat(plain.executeUpdate(create("t").replace("')", "', SECRET = 'mine')"))).isZero();
+      assertThat(sql.stream()).containsEntry("DELIVERY", "webhook");
+    }
+  }
+
+  @Test
+  void aWrongOptionIsPointedAt() throws SQLException {
+    try (Statements sql = new Statements(url)) {
+      sql.run(TABLE, create("t"));
+      for (String option : List.of("SECRT = 'x'", "retry = 'often'", "DELIVERY = 'pigeon'")) {
+        for (String start :
+            List.of("CREATE CHANGE STREAM n ON t WITH", "ALTER CHANGE STREAM s SET")) {
+          assertThatThrownBy(
+                  () -> sql.run(start + " (URL = '" + inbox.url() + "',\n  " + option + ")"))
+              .hasMessageEndingWith("(line 2, column 3)");
+        }
+      }
+    }
+  }
+
+  @Test
   void aWrongUrlAndAnOldSecretAreReplacedWithNothingLost() throws Exception {
     String secret = Webhook.newSecret();
     try (Inbox wrong = new Inbox();
@@ -131,8 +173,7 @@ class SqlDeliveryTest {
   @Test
   void aShortRunDeliversBeforeItClosesAndTheNextResumes() throws Exception {
     try (Statements sql = new Statements(url)) {
-      sql.run(TABLE);
-      assertThat(sql.connection.createStatement().executeUpdate(create("t"))).isZero();
+      sql.run(TABLE, create("t"));
       inbox.otherwise = 503;
       sql.run("UPSERT INTO t VALUES (1, 'a')");
       inbox.awaitPosts(1);
@@ -305,6 +346,12 @@ class SqlDeliveryTest {
           .hasMessageContaining("no stream or CDC object captures");
       assertThatThrownBy(() -> sql.run("CREATE CDC c ON t", create))
           .hasMessageContaining("it has those after");
+      for (String same :
+          List.of("2024-01-15", "2024-01-15 00:00:00", "2024-01-15T02:00:00+02:00")) {
+        assertThatThrownBy(() -> sql.run(create.replace("2024-01-15T00:00:00Z", same)))
+            .hasMessageContaining(
+                "after " + Cursor.before(Instant.parse("2024-01-15T00:00:00Z")).timestamp());
+      }
       assertThat(sql.run("SHOW CHANGE STREAMS")).isEmpty();
     }
   }

@@ -9,6 +9,7 @@ import dev.braid.core.Operation;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Durations;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -39,9 +40,15 @@ public record StreamOptions(
   public static final StreamOptions NONE = of(Map.of());
 
   public static StreamOptions of(Map<String, String> given) {
+    return of(given, name -> Location.START);
+  }
+
+  /** A failure points at the place of its option. */
+  public static StreamOptions of(Map<String, String> given, Function<String, Location> places) {
     boolean compacted =
         read(
             given,
+            places,
             "COMPACTION",
             false,
             "'key'",
@@ -50,13 +57,15 @@ public record StreamOptions(
               return true;
             });
     if (given.containsKey("KEY") && !compacted) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
+      throw ErrorCode.INVALID_ARGUMENT.at(
+          places.apply("KEY"),
           "KEY only says what to compact by. Add COMPACTION = 'key', or leave it out.");
     }
     return new StreamOptions(
         ImmutableMap.copyOf(given),
         read(
             given,
+            places,
             "INCLUDE",
             Sets.immutableEnumSet(EnumSet.allOf(Operation.class)),
             "some of INSERT, UPDATE, DELETE and TTL_DELETE, with commas between them",
@@ -65,9 +74,16 @@ public record StreamOptions(
                     .map(Operation::valueOf)
                     .collect(Sets.toImmutableEnumSet())),
         compacted,
-        read(given, "KEY", List.of(), "columns, with commas between them", StreamOptions::items),
+        read(
+            given,
+            places,
+            "KEY",
+            List.of(),
+            "columns, with commas between them",
+            StreamOptions::items),
         read(
                 given,
+                places,
                 "RETENTION",
                 Optional.<Duration>empty(),
                 "seconds, or a length of time such as '30m' or '7 days'",
@@ -80,6 +96,7 @@ public record StreamOptions(
             .orElse(null),
         read(
             given,
+            places,
             "MAX_EVENTS",
             UNLIMITED,
             "a whole number above 0",
@@ -87,13 +104,19 @@ public record StreamOptions(
   }
 
   private static <T> T read(
-      Map<String, String> given, String name, T unset, String form, Function<String, T> reader) {
+      Map<String, String> given,
+      Function<String, Location> places,
+      String name,
+      T unset,
+      String form,
+      Function<String, T> reader) {
     String text = given.get(name);
     try {
       return text == null ? unset : reader.apply(text.strip());
     } catch (IllegalArgumentException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          name + " cannot be '" + text + "'. Give " + form + ".", e);
+      throw ErrorCode.INVALID_ARGUMENT
+          .exception(name + " cannot be '" + text + "'. Give " + form + ".", e)
+          .at(places.apply(name));
     }
   }
 

@@ -54,32 +54,42 @@ final class Deliveries {
     return delivery == null ? new DeliveryStatus(State.STANDBY, null) : delivery.status();
   }
 
-  /** Drops a stream by some DDL, with its delivery at rest. If that fails, the delivery goes on. */
+  /** Drops a stream by some DDL, with its delivery at rest. */
   synchronized void drop(TableName stream, Runnable ddl) {
     HostedDelivery delivery = byStream.get(stream);
     if (delivery == null) {
       ddl.run();
       return;
     }
-    delivery.pause();
-    try {
-      ddl.run();
-    } catch (EngineException e) {
-      delivery.tryToStart();
-      throw e;
-    }
+    atRest(delivery, ddl);
     byStream.remove(stream);
     delivery.close(true);
   }
 
-  /** Ends a stream's delivery, runs some DDL, and starts the one that the stream then has. */
-  synchronized void replace(TableName stream, Runnable ddl) {
+  /**
+   * Ends a stream's delivery, runs some DDL, and starts the one that the stream then has. If that
+   * cannot start, the DDL is undone. After any failure the old one goes on.
+   */
+  synchronized void replace(TableName stream, Runnable ddl, Runnable undo) {
     requireNonNull(byStream.get(stream)).close(false);
     try {
       ddl.run();
-    } finally {
-      add(requireNonNull(engine.timeline.catalog().findCapture(stream))).start();
+      HostedDelivery next = renew(stream);
+      try {
+        next.start();
+      } catch (EngineException e) {
+        next.close(false);
+        undo.run();
+        throw e;
+      }
+    } catch (EngineException e) {
+      renew(stream).tryToStart();
+      throw e;
     }
+  }
+
+  private HostedDelivery renew(TableName stream) {
+    return add(requireNonNull(engine.timeline.catalog().findCapture(stream)));
   }
 
   /**
@@ -89,11 +99,23 @@ final class Deliveries {
   synchronized void pause(TableName stream, boolean paused, Runnable ddl) {
     HostedDelivery delivery = byStream.get(stream);
     if (delivery != null && (paused || delivery.status().state() != State.RUNNING)) {
-      delivery.pause();
+      atRest(delivery, ddl);
+    } else {
+      ddl.run();
     }
-    ddl.run();
     if (delivery != null && !paused) {
       delivery.start();
+    }
+  }
+
+  /** If the DDL fails, the delivery goes on. */
+  private static void atRest(HostedDelivery delivery, Runnable ddl) {
+    delivery.pause();
+    try {
+      ddl.run();
+    } catch (EngineException e) {
+      delivery.tryToStart();
+      throw e;
     }
   }
 

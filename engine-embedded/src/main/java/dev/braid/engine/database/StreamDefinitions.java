@@ -20,6 +20,7 @@ import dev.braid.engine.commit.RowScan;
 import dev.braid.engine.commit.Transaction;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
 import dev.braid.engine.row.TableRow;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.table.Table;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The DDL of change streams and their views. Each call takes effect at once and durably. */
@@ -63,13 +65,23 @@ public final class StreamDefinitions {
 
   /** Checks the options of a delivery. */
   public DeliveryProvider.Declaration declare(Map<String, String> options) {
+    return declare(options, name -> Location.START);
+  }
+
+  /** A failure points at the place of its option. */
+  public DeliveryProvider.Declaration declare(
+      Map<String, String> options, Function<String, Location> places) {
     try {
       return HostedDelivery.provider().declare(options);
     } catch (BraidException e) {
-      throw (e instanceof DeliveryProvider.UnknownOption
-              ? ErrorCode.NOT_SUPPORTED
-              : ErrorCode.INVALID_ARGUMENT)
-          .exception(String.valueOf(e.getMessage()), e);
+      EngineException failure =
+          (e instanceof DeliveryProvider.UnknownOption
+                  ? ErrorCode.NOT_SUPPORTED
+                  : ErrorCode.INVALID_ARGUMENT)
+              .exception(String.valueOf(e.getMessage()), e);
+      throw e instanceof DeliveryProvider.WrongOption wrong
+          ? failure.at(places.apply(wrong.option()))
+          : failure;
     }
   }
 
@@ -236,9 +248,10 @@ public final class StreamDefinitions {
 
   /**
    * Gives a stream's delivery other values for some options, named in upper case. It keeps its
-   * progress, and any halt.
+   * progress, and any halt. If it cannot start with them, it goes on as it was.
    */
-  public void setOptions(TableName name, Map<String, String> changed) {
+  public void setOptions(
+      TableName name, Map<String, String> changed, Function<String, Location> places) {
     synchronized (engine.deliveries) {
       StreamDelivery old = stream(name, engine.timeline.catalog()).delivery();
       if (old == null || changed.keySet().stream().anyMatch(StreamOptions.NAMES::contains)) {
@@ -250,27 +263,23 @@ public final class StreamDefinitions {
       Map<String, String> options = new LinkedHashMap<>();
       old.options().forEach((option, value) -> options.put(option.toUpperCase(Locale.ROOT), value));
       options.putAll(changed);
-      DeliveryProvider.Declaration next = declare(options);
+      DeliveryProvider.Declaration next = declare(options, places);
       if (!next.kind().equals(old.kind()) || !Objects.equals(next.since(), old.since())) {
         throw ErrorCode.NOT_SUPPORTED.exception(
             "A delivery's kind and its cursor cannot be changed. Create another stream.");
       }
-      engine.deliveries.replace(
-          name,
-          () ->
-              engine.define(
-                  step -> {
-                    Capture stream = stream(name, step.catalog());
-                    step.save(
-                        stream.delivering(
-                            new StreamDelivery(
-                                next.kind(),
-                                next.target(),
-                                next.options(),
-                                old.since(),
-                                requireNonNull(stream.delivery()).end())));
-                  }));
+      StreamDelivery changedTo =
+          new StreamDelivery(next.kind(), next.target(), next.options(), old.since(), null);
+      engine.deliveries.replace(name, () -> redirect(name, changedTo), () -> redirect(name, old));
     }
+  }
+
+  private void redirect(TableName name, StreamDelivery to) {
+    engine.define(
+        step -> {
+          Capture stream = stream(name, step.catalog());
+          step.save(stream.delivering(to.ended(requireNonNull(stream.delivery()).end())));
+        });
   }
 
   /** Resuming also ends a halt of its delivery. */

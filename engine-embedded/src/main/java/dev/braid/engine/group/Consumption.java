@@ -1,7 +1,9 @@
 package dev.braid.engine.group;
 
+import com.google.common.collect.Comparators;
 import dev.braid.core.Position;
 import dev.braid.core.schema.TableName;
+import dev.braid.engine.capture.CaptureReader;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
@@ -14,9 +16,23 @@ import java.util.List;
  * an {@link EngineException}: 42M03 if the stream is unknown or was dropped, 22023 for an lsn that
  * is still to come, and 55006 for polling a group that SDK workers share.
  */
-public interface Consumption {
+public final class Consumption {
+  private final Capture capture;
+  private final CaptureReader reader;
+  private final StoredGroups groups;
+  private final Summaries summaries;
+  private final PolledGroups polled;
+
+  public Consumption(Database database, Capture capture) {
+    this.capture = capture;
+    reader = database.changes(capture);
+    groups = new StoredGroups(database, capture);
+    summaries = new Summaries(database, capture, groups);
+    polled = new PolledGroups(database, capture, groups);
+  }
+
   /** Finds a change stream, a CDC object, or with the name {@code *} the database's capture. */
-  static Consumption of(Database database, TableName stream) {
+  public static Consumption of(Database database, TableName stream) {
     Capture capture = database.catalog().findCapture(stream);
     if (capture == null) {
       throw ErrorCode.TABLE_UNDEFINED.exception(
@@ -26,49 +42,67 @@ public interface Consumption {
                   + stream
                   + ". SHOW CHANGE STREAMS lists them, and CREATE CHANGE STREAM makes one.");
     }
-    return new StreamGroups(database, capture);
+    return new Consumption(database, capture);
   }
 
   /** Every stream, by name. */
-  static List<Consumption> all(Database database) {
+  public static List<Consumption> all(Database database) {
     return database.catalog().captures().stream()
         .sorted(Comparator.comparing(capture -> capture.name().toString()))
-        .<Consumption>map(capture -> new StreamGroups(database, capture))
+        .map(capture -> new Consumption(database, capture))
         .toList();
   }
 
-  StreamSummary summary();
+  public StreamSummary summary() {
+    return summaries.stream();
+  }
 
   /** By name. */
-  List<GroupSummary> groups();
+  public List<GroupSummary> groups() {
+    return summaries.groups();
+  }
 
   /**
    * The lsn that a polled group has committed. Its first use creates it, before the oldest event.
    *
    * @param group matched exactly, or else whatever its case; double quotes make it exact
    */
-  long committed(String group);
+  public long committed(String group) {
+    return polled.committed(group);
+  }
 
   /** Commits an lsn for a polled group, and gives what it has committed, which never falls. */
-  long commit(String group, long lsn);
+  public long commit(String group, long lsn) {
+    return polled.commit(group, lsn);
+  }
 
   /**
    * Commits for a reader that began after {@code from}, unless the group has since been moved back
    * behind that. It fails with 42704 if there is no such group.
    */
-  long commitFrom(String group, long from, long lsn);
+  public long commitFrom(String group, long from, long lsn) {
+    return polled.commitFrom(group, from, lsn);
+  }
 
   /** No event of this stream has this lsn or a lower one. Those of a dropped namesake all do. */
-  long priorLsn();
+  public long priorLsn() {
+    return capture.priorLsn();
+  }
 
   /**
    * The position from which the events after an lsn follow, or else those that are left of them.
    */
-  Position after(long lsn);
+  public Position after(long lsn) {
+    return groups.position(Comparators.max(reader.lsns().cursorAfter(lsn), reader.earliest()));
+  }
 
   /** The lsn of the oldest event, or with none the least that the next can have. */
-  long oldestLsn();
+  public long oldestLsn() {
+    return reader.lsns().oldest();
+  }
 
   /** How many events after an lsn are gone. Those that were filtered or compacted do not count. */
-  long lostAfter(long lsn);
+  public long lostAfter(long lsn) {
+    return reader.lsns().lostAfter(lsn);
+  }
 }

@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +70,14 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
       throws SQLException {
     if (statement.isReadOnly()) {
       throw Failures.of("XCL08", "The statement is a query, and was not run. Use executeQuery.");
-    }
-    if (run(statement, parameters, run)) {
-      // Tools that run all DDL this way have no use for the row that a CREATE may give.
-      discardResult();
-      updateCount = 0;
+    } else if (statement.isQuery()) {
+      // Tools run all DDL this way. The session knows whether the row of a CREATE may be left out.
+      connection.checkWritable();
+      updateCount =
+          Failures.call(() -> statement.executeBatch(Collections.singletonList(parameters), run))[
+              0];
+    } else {
+      run(statement, parameters, run);
     }
     return updateCount;
   }

@@ -110,6 +110,9 @@ final class EmbeddedPrepared implements Prepared {
           if (isReadOnly()) {
             throw ErrorCode.QUERY_IN_BATCH.exception(
                 "A query cannot run in a batch. Run it by itself.");
+          } else if (StreamCreation.makesSecret(statement)) {
+            throw ErrorCode.ROWS_DISCARDED.exception(
+                "The stream was not created: it makes up a secret, which is shown only once, and this call would discard it. Give a SECRET, or run it with executeQuery and keep the row.");
           }
           return batch.isEmpty() ? new long[0] : update(batch);
         });

@@ -41,8 +41,8 @@ public interface Prepared {
 
   /**
    * Runs it once for each array of parameters, as one statement: in auto-commit it is one commit,
-   * and if any run fails, none has changed anything. A query is refused. DDL takes effect run by
-   * run.
+   * and if any run fails, none has changed anything. A query is refused, and so is DDL that makes
+   * up a secret. DDL takes effect run by run.
    *
    * @return each run's update count
    */

@@ -19,9 +19,9 @@ import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.feed.CaptureFeed;
+import dev.braid.engine.group.Consumption;
 import dev.braid.engine.group.DeliverySummary;
 import dev.braid.engine.group.GroupSummary;
-import dev.braid.engine.group.StreamGroups;
 import dev.braid.engine.group.StreamSummary;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.syntax.Expr;
@@ -71,7 +71,7 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
           () ->
               Tuples.of(
                   Lists.transform(
-                      new StreamGroups(context.database(), capture).groups(), Listing::row)));
+                      new Consumption(context.database(), capture).groups(), Listing::row)));
     } else if (statement instanceof Stmt.ShowChanges show) {
       return changes(show, context);
     } else if (statement instanceof Stmt.FetchChanges fetch) {
@@ -100,7 +100,7 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
     try {
       return Stream.of(
           row(
-              new StreamGroups(context.database(), stream).summary(),
+              new Consumption(context.database(), stream).summary(),
               context.catalog().coverage(stream)));
     } catch (EngineException e) {
       if (!ErrorCode.TABLE_UNDEFINED.matches(e)) {

@@ -12,6 +12,7 @@ import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.StreamOptions;
 import dev.braid.engine.database.StreamDefinitions;
 import dev.braid.engine.error.ErrorCode;
+import dev.braid.engine.error.Location;
 import dev.braid.engine.expression.Tuple;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.syntax.Stmt;
@@ -19,9 +20,7 @@ import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.system.SystemTable;
 import dev.braid.engine.table.Table;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +43,17 @@ public final class StreamCreation {
    * none.
    */
   public static List<Column> columns(Stmt statement) {
-    if (statement instanceof StreamStmt.Create create
-        && has(create.options(), "URL")
-        && !has(create.options(), "SECRET")) {
+    if (makesSecret(statement)) {
       return NAME_AND_SECRET;
     }
     return statement instanceof StreamStmt.CreateChangefeed ? NAME : List.of();
+  }
+
+  /** Whether its row has a secret that nothing shows again. */
+  public static boolean makesSecret(Stmt statement) {
+    return statement instanceof StreamStmt.Create create
+        && has(create.options(), "URL")
+        && !has(create.options(), "SECRET");
   }
 
   private static boolean has(List<Stmt.Setting> options, String name) {
@@ -59,23 +63,28 @@ public final class StreamCreation {
   /** Gives the stream's name, and the secret if it made one up. */
   static Tuple run(StreamStmt.Create create, Context context) {
     List<Table> tables = tables(create.on(), context);
-    boolean delivers = DELIVERS.stream().anyMatch(name -> has(create.options(), name));
-    for (Stmt.Setting option : create.options()) {
-      String name = option.name().toUpperCase(Locale.ROOT);
-      if (!delivers && !StreamOptions.NAMES.contains(name)) {
+    WrittenOptions written = new WrittenOptions(create.options(), create.table().at());
+    Map<String, String> given = written.values();
+    boolean delivers = DELIVERS.stream().anyMatch(given::containsKey);
+    for (String option : given.keySet()) {
+      if (!delivers && !StreamOptions.NAMES.contains(option)) {
         throw ErrorCode.NOT_SUPPORTED.at(
-            option.at(),
+            written.placeOf(option),
             "The option "
-                + name
+                + option
                 + " is not supported on a stream with no URL or DELIVERY."
                 + Spelling.advice(
-                    name, ImmutableList.copyOf(Iterables.concat(StreamOptions.NAMES, DELIVERS))));
+                    option, ImmutableList.copyOf(Iterables.concat(StreamOptions.NAMES, DELIVERS))));
       }
     }
-    Map<String, String> given = byName(create.options());
-    StreamOptions options = StreamOptions.of(Maps.filterKeys(given, StreamOptions.NAMES::contains));
+    StreamOptions options =
+        StreamOptions.of(Maps.filterKeys(given, StreamOptions.NAMES::contains), written::placeOf);
     if (tables != null) {
-      tables.forEach(table -> options.key().forEach(column -> requireColumn(table, column)));
+      tables.forEach(
+          table ->
+              options
+                  .key()
+                  .forEach(column -> requireColumn(table, column, written.placeOf("KEY"))));
     }
     TableName name = create.table().name();
     StreamDefinitions streams = context.database().streams();
@@ -87,7 +96,8 @@ public final class StreamCreation {
                   given,
                   option ->
                       !StreamOptions.NAMES.contains(option)
-                          || option.equals(DeliveryProvider.COMPACTION)));
+                          || option.equals(DeliveryProvider.COMPACTION)),
+              written::placeOf);
       secret =
           streams.create(name, tables, options, delivery, create.ifNotExists())
               ? delivery.secret()
@@ -105,12 +115,15 @@ public final class StreamCreation {
     options.add(new Stmt.Setting("DELIVERY", "changefeed", create.table().at()));
     options.add(new Stmt.Setting("INTO", create.sink(), create.table().at()));
     options.addAll(create.options());
+    WrittenOptions written = new WrittenOptions(options, create.table().at());
     StreamDefinitions streams = context.database().streams();
     return Tuple.of(
         new Object[] {
           streams
               .createNumbered(
-                  create.table().name().name(), tables, streams.declare(byName(options)))
+                  create.table().name().name(),
+                  tables,
+                  streams.declare(written.values(), written::placeOf))
               .toString()
         });
   }
@@ -128,9 +141,10 @@ public final class StreamCreation {
     return tables.isEmpty() ? null : tables;
   }
 
-  private static void requireColumn(Table table, String column) {
+  private static void requireColumn(Table table, String column, Location at) {
     if (StreamOptions.placeOf(column, table.schema()) < 0) {
-      throw ErrorCode.COLUMN_UNDEFINED.exception(
+      throw ErrorCode.COLUMN_UNDEFINED.at(
+          at,
           "KEY names "
               + column
               + ", which is not one column of "
@@ -138,17 +152,5 @@ public final class StreamCreation {
               + "."
               + Spelling.advice(column, Lists.transform(table.schema().columns(), Column::label)));
     }
-  }
-
-  static Map<String, String> byName(List<Stmt.Setting> options) {
-    Map<String, String> given = new LinkedHashMap<>();
-    for (Stmt.Setting option : options) {
-      String name = option.name().toUpperCase(Locale.ROOT);
-      if (given.put(name, option.value()) != null) {
-        throw ErrorCode.INVALID_ARGUMENT.at(
-            option.at(), "The option " + name + " is given twice. Remove one.");
-      }
-    }
-    return given;
   }
 }

@@ -6,7 +6,7 @@ import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.database.StreamDefinitions;
 import dev.braid.engine.error.ErrorCode;
-import dev.braid.engine.group.StreamGroups;
+import dev.braid.engine.group.GroupDefinitions;
 import dev.braid.engine.query.Context;
 import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
@@ -35,7 +35,8 @@ final class StreamDdl {
     } else if (statement instanceof StreamStmt.Pause pause) {
       streams.pause(target.name(), pause.paused());
     } else if (statement instanceof StreamStmt.SetOptions set) {
-      streams.setOptions(target.name(), StreamCreation.byName(set.options()));
+      WrittenOptions written = new WrittenOptions(set.options(), target.at());
+      streams.setOptions(target.name(), written.values(), written::placeOf);
     } else if (statement instanceof StreamStmt.KeepChanges hold) {
       context
           .database()
@@ -63,8 +64,8 @@ final class StreamDdl {
     }
   }
 
-  private StreamGroups groups() {
-    return new StreamGroups(context.database(), context.capture(target));
+  private GroupDefinitions groups() {
+    return new GroupDefinitions(context.database(), context.capture(target));
   }
 
   private Cursor afterLsn(Expr lsn) {

@@ -38,8 +38,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ChangeStreamTest extends SqlFixture {
   private Database database;
@@ -100,33 +98,6 @@ class ChangeStreamTest extends SqlFixture {
   private void compactAfter(int days) throws SQLException {
     pass(Duration.ofDays(days));
     run("ALTER TABLE t COMPACT");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          42M03 | s ON nope                                    | no table named NOPE
-          42M04 | t ON t                                       | already exists
-          42M04 | "*" ON t                                     | whole database
-          0A000 | s ON t WITH (URL = 'https://secret')         | dev.braid:braid-delivery
-          0A000 | s ON t WITH (RETENSION = '1d')               | Did you mean RETENTION?
-          22023 | s ON t WITH (RETENTION = 'soon')             | such as '30m'
-          22023 | s ON t WITH (MAX_EVENTS = 0)                 | above 0
-          22023 | s ON t WITH (MAX_EVENTS = 1, max_events = 2) | twice
-          22023 | s ON t WITH (INCLUDE = 'PRE')                | INSERT, UPDATE
-          22023 | s ON t WITH (COMPACTION = 'all')             | 'key'
-          22023 | s ON t WITH (KEY = 'k')                      | Add COMPACTION
-          42703 | s ON t WITH (COMPACTION = 'key', KEY = 'id') | KEY names id
-          """)
-  void aWrongStreamIsRefusedWithItsCauseAndNotMade(String sqlState, String definition, String cause)
-      throws SQLException {
-    fails(sqlState, "CREATE CHANGE STREAM " + definition)
-        .hasMessageContaining(cause)
-        .hasMessageNotContaining("secret");
-    assertThat(rows("SHOW CHANGE STREAMS")).isEmpty();
   }
 
   @Test

@@ -42,6 +42,7 @@ public interface DeliveryProvider {
    * @param options those given, and any that were generated
    * @param secret a generated one, which the CREATE shows
    * @param since the stream must show the changes after this; null if it starts at the head
+   * @param movable whether moving its group changes what it delivers
    */
   record Declaration(
       String kind,
@@ -49,7 +50,8 @@ public interface DeliveryProvider {
       Map<String, String> options,
       @Nullable String secret,
       @Nullable Hlc since,
-      boolean needsTransactions) {
+      boolean needsTransactions,
+      boolean movable) {
     @Override
     public String toString() {
       return kind + " to " + target;
@@ -77,12 +79,29 @@ public interface DeliveryProvider {
     }
   }
 
-  /** An option that its kind of delivery does not have. */
-  final class UnknownOption extends BraidException {
+  /** A failure that one option is to blame for, at which SQL can then point. */
+  class WrongOption extends BraidException {
     private static final long serialVersionUID = 1;
 
-    public UnknownOption(String message) {
+    private final String option;
+
+    public WrongOption(String option, String message) {
       super(message);
+      this.option = option;
+    }
+
+    /** Its name, in any case. */
+    public String option() {
+      return option;
+    }
+  }
+
+  /** An option that its kind of delivery does not have. */
+  final class UnknownOption extends WrongOption {
+    private static final long serialVersionUID = 1;
+
+    public UnknownOption(String option, String message) {
+      super(option, message);
     }
   }
 
