@@ -16,9 +16,9 @@ import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.core.wire.Packet;
-import dev.braid.delivery.kafka.Messages;
-import dev.braid.delivery.kafka.Outlet;
-import dev.braid.delivery.kafka.Topic;
+import dev.braid.delivery.kafka.publish.Messages;
+import dev.braid.delivery.kafka.publish.Outlet;
+import dev.braid.delivery.kafka.publish.Topic;
 import dev.braid.reactor.ChangeStream;
 import java.time.Duration;
 import java.util.BitSet;
@@ -109,11 +109,6 @@ final class FeedMessages implements Messages {
   @Override
   public boolean endsAt(Position position) {
     return layout.scanOnly() && !inSnapshot(position);
-  }
-
-  @Override
-  public List<String> topics() {
-    return layout.resolved() == null ? List.of() : List.copyOf(topics);
   }
 
   private static boolean inSnapshot(Position position) {

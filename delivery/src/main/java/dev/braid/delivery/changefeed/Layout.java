@@ -2,7 +2,7 @@ package dev.braid.delivery.changefeed;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.schema.TableName;
-import dev.braid.delivery.kafka.TopicNames;
+import dev.braid.delivery.kafka.publish.TopicNames;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

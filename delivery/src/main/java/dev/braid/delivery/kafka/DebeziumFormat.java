@@ -11,6 +11,7 @@ import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.Cells;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.delivery.kafka.publish.Topic;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -3,6 +3,7 @@ package dev.braid.delivery.kafka;
 import dev.braid.core.bytes.JsonBuffer;
 import dev.braid.core.event.EventJson;
 import dev.braid.core.event.PackedEvent;
+import dev.braid.delivery.kafka.publish.Topic;
 
 /** Braid's own JSON of an event, keyed by its {@code table} and {@code key}. */
 final class EventFormat implements Format {

@@ -1,6 +1,7 @@
 package dev.braid.delivery.kafka;
 
 import dev.braid.core.event.PackedEvent;
+import dev.braid.delivery.kafka.publish.Topic;
 
 /**
  * The bytes of a change's record. Keys differ between tables, so that compaction in a shared topic

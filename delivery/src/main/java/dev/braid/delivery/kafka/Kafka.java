@@ -6,6 +6,9 @@ import dev.braid.delivery.Output;
 import dev.braid.delivery.Outputs;
 import dev.braid.delivery.Sink;
 import dev.braid.delivery.Site;
+import dev.braid.delivery.kafka.publish.Brokers;
+import dev.braid.delivery.kafka.publish.Publisher;
+import dev.braid.delivery.kafka.publish.TopicNames;
 import dev.braid.reactor.ChangeStream;
 import java.util.Map;
 

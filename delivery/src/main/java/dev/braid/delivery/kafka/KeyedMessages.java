@@ -2,6 +2,9 @@ package dev.braid.delivery.kafka;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.TableName;
+import dev.braid.delivery.kafka.publish.Messages;
+import dev.braid.delivery.kafka.publish.Outlet;
+import dev.braid.delivery.kafka.publish.Topic;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,4 +1,4 @@
-/** Publishes changes to Kafka, exactly once. */
+/** Kafka as an output, and the formats of its records. */
 @NullMarked
 package dev.braid.delivery.kafka;
 

@@ -1,9 +1,12 @@
 package dev.braid.delivery.kafka;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.reactor.FaultyProxy;
 import java.io.IOException;
@@ -13,11 +16,15 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.security.KeyPair;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -25,8 +32,11 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -40,7 +50,9 @@ import org.apache.kafka.common.test.KafkaClusterTestKit;
 import org.apache.kafka.common.test.PreboundSocketFactoryManager;
 import org.apache.kafka.common.test.TestKitNodes;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.coordinator.transaction.TransactionMetadata;
 import org.apache.kafka.server.ServerSocketFactory;
+import org.apache.kafka.test.TestSslUtils;
 
 /** The one real broker that this module's tests share. New topics have three partitions. */
 public final class Broker {
@@ -49,6 +61,19 @@ public final class Broker {
   public static final String PASSWORD = "right-horse";
 
   private static final String HOST = "127.0.0.1";
+  private static final KeyPair KEYS = call(() -> TestSslUtils.generateKeyPair("EC"));
+
+  /** That of the listener with a login, as PEM. It names the host's address. */
+  public static final String CERTIFICATE =
+      call(
+          () ->
+              pem(
+                  "CERTIFICATE",
+                  new TestSslUtils.CertificateBuilder(2, "SHA256withECDSA")
+                      .sanIpAddress(InetAddress.getByName(HOST))
+                      .generate("CN=broker", KEYS)
+                      .getEncoded()));
+
   private static final Loopback SOCKETS = new Loopback();
 
   /** A client that begins at this proxy's address stays behind it. */
@@ -103,6 +128,24 @@ public final class Broker {
 
   private Broker() {}
 
+  private static <T> T call(Callable<T> maker) {
+    try {
+      return maker.call();
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String pem(String kind, byte[] content) {
+    return "-----BEGIN "
+        + kind
+        + "-----\n"
+        + Base64.getMimeEncoder().encodeToString(content)
+        + "\n-----END "
+        + kind
+        + "-----\n";
+  }
+
   private static KafkaClusterTestKit start() {
     try {
       KafkaClusterTestKit.Builder builder =
@@ -128,13 +171,19 @@ public final class Broker {
                   .formatted(HOST, SOCKETS.port("EXTERNAL"), SOCKETS.port("SASL"), PROXY.address()))
           .setConfigProp(
               "listener.security.protocol.map",
-              "EXTERNAL:PLAINTEXT,PROXIED:PLAINTEXT,SASL:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT")
+              "EXTERNAL:PLAINTEXT,PROXIED:PLAINTEXT,SASL:SASL_SSL,CONTROLLER:PLAINTEXT")
           .setConfigProp("sasl.enabled.mechanisms", "PLAIN")
           .setConfigProp(
               "listener.name.sasl.plain.sasl.jaas.config",
               "org.apache.kafka.common.security.plain.PlainLoginModule required user_relay=\""
                   + PASSWORD
                   + "\";")
+          .setConfigProp("ssl.keystore.type", "PEM")
+          .setConfigProp("ssl.keystore.key", pem("PRIVATE KEY", KEYS.getPrivate().getEncoded()))
+          .setConfigProp("ssl.keystore.certificate.chain", CERTIFICATE)
+          // A controlled shutdown has the coordinator see partitions with no leader, and lose their
+          // markers.
+          .setConfigProp("controlled.shutdown.enable", "false")
           .setConfigProp("num.partitions", "3")
           .setConfigProp("auto.create.topics.enable", "false")
           .setConfigProp("broker.heartbeat.interval.ms", "100")
@@ -164,6 +213,52 @@ public final class Broker {
     }
   }
 
+  /**
+   * Has the coordinator write no marker to a topic when a producer's open transaction ends, as it
+   * does to a partition that has no leader just then.
+   */
+  public static void loseMarkers(String transactionalId, String topic) {
+    TransactionMetadata open =
+        Iterables.getOnlyElement(KIT.brokers().values())
+            .transactionCoordinator()
+            .transactionManager()
+            .getTransactionState(transactionalId)
+            .toOption()
+            .get()
+            .get()
+            .transactionMetadata();
+    checkState(
+        open.inLock(
+            () -> open.topicPartitions().removeIf(partition -> partition.topic().equals(topic))));
+  }
+
+  /** The producer that has a transaction open in a topic. */
+  public static String writerOf(String topic) {
+    List<String> open =
+        get(
+                ADMIN
+                    .listTransactions(
+                        new ListTransactionsOptions()
+                            .filterStates(List.of(TransactionState.ONGOING)))
+                    .all())
+            .stream()
+            .map(TransactionListing::transactionalId)
+            .toList();
+    return Iterables.getOnlyElement(
+        Maps.filterValues(
+                get(ADMIN.describeTransactions(open).all()),
+                transaction ->
+                    transaction.topicPartitions().stream()
+                        .anyMatch(partition -> partition.topic().equals(topic)))
+            .keySet());
+  }
+
+  /** The topics of positions that have been made so far. */
+  public static Set<String> positionLogs() {
+    return Sets.filter(
+        get(ADMIN.listTopics().names()), name -> name.startsWith("_braid_positions-"));
+  }
+
   /** A name that no other test has. */
   public static String newName() {
     return "t" + NAMES.incrementAndGet() + "-";
@@ -174,6 +269,11 @@ public final class Broker {
         ADMIN
             .createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
             .all());
+  }
+
+  public static void delete(String topic) {
+    get(ADMIN.deleteTopics(List.of(topic)).all());
+    waitUntil(() -> !get(ADMIN.listTopics().names()).contains(topic));
   }
 
   public static void configure(String topic, String name, String value) {

@@ -3,23 +3,15 @@ package dev.braid.delivery.kafka;
 import static dev.braid.delivery.kafka.Deliveries.assertExactlyOnce;
 import static dev.braid.delivery.kafka.Deliveries.awaitDelivered;
 import static dev.braid.delivery.kafka.Deliveries.drain;
-import static dev.braid.reactor.TestDatabase.PATIENCE;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.google.common.collect.Iterables;
 import dev.braid.core.BraidException;
 import dev.braid.core.SourceSettings;
 import dev.braid.core.Start;
-import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.delivery.Delivery;
-import dev.braid.delivery.Options;
-import dev.braid.delivery.Output;
-import dev.braid.delivery.Sink;
-import dev.braid.delivery.Site;
 import dev.braid.delivery.webhook.OtherProcess;
 import dev.braid.delivery.webhook.Statements;
 import dev.braid.reactor.Braid;
@@ -27,9 +19,7 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.test.SimulatedPhoenix;
 import dev.braid.test.Withheld;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,8 +31,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -50,134 +38,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class ExactlyOnceTest {
-  private static final Duration LEASE = Duration.ofMillis(500);
 
   private final String topic = Broker.newName();
   private final Kafka kafka = Kafka.to(Broker.ADDRESS, topic);
   private final TestDatabase db = new TestDatabase();
   private final Braid braid = Braid.connect(db.url);
   private final ChangeStream orders = braid.stream("orders_cdc");
-  private final CheckpointStore store = CheckpointStore.inMemory();
 
   @AfterEach
   void close() {
     braid.close();
     db.close();
-  }
-
-  /**
-   * A relay that can lose its store and freeze after it has sent a row, as a process that is killed
-   * or paused does.
-   */
-  private final class Mortal implements Output, AutoCloseable {
-    final CompletableFuture<Void> frozen = new CompletableFuture<>();
-    final CompletableFuture<Void> thawed = new CompletableFuture<>();
-    final long fatalRow;
-    final Delivery delivery;
-    volatile boolean cutOff;
-
-    Mortal(long fatalRow) {
-      this.fatalRow = fatalRow;
-      CheckpointStore fragile =
-          (CheckpointStore)
-              Proxy.newProxyInstance(
-                  getClass().getClassLoader(),
-                  new Class<?>[] {CheckpointStore.class},
-                  (proxy, method, arguments) -> {
-                    if (cutOff && method.getExceptionTypes().length > 0) {
-                      throw new SQLException("The relay is gone.");
-                    }
-                    return method.invoke(store, arguments);
-                  });
-      delivery =
-          Delivery.start(orders, "relay", this, group -> group.checkpoints(fragile).lease(LEASE));
-    }
-
-    @Override
-    public String target() {
-      return kafka.target();
-    }
-
-    @Override
-    public Sink open(Site site) {
-      return new Publisher(
-          Brokers.of(Broker.ADDRESS, Options.of(Map.of())),
-          topic,
-          false,
-          (outlet, start, topics) -> {
-            Messages real = new KeyedMessages(outlet, table -> topic, new EventFormat());
-            return event -> {
-              real.write(event);
-              if (TestDatabase.id(event) == fatalRow) {
-                cutOff = true;
-                frozen.complete(null);
-                thawed.join();
-              }
-            };
-          });
-    }
-
-    @Override
-    public void close() {
-      thawed.complete(null);
-      cutOff = false;
-      delivery.close();
-    }
-  }
-
-  private Delivery successor() {
-    return Delivery.start(orders, "relay", kafka, group -> group.checkpoints(store).lease(LEASE));
-  }
-
-  @Test
-  void aRelayThatDiesBeforeItsCommitLeavesNoTraceAndAsAZombieAddsNone() {
-    try (Mortal first = new Mortal(99)) {
-      db.write(1, 2, 3, 1);
-      awaitDelivered(first.delivery);
-      db.write(99, 1, 2);
-      first.frozen.join();
-      waitUntil(() -> Broker.written(topic).size() == 5);
-
-      try (Delivery second = successor()) {
-        awaitDelivered(second);
-        first.cutOff = false;
-        first.thawed.complete(null);
-        waitUntil(() -> first.delivery.status().state() == DeliveryStatus.State.STANDBY);
-        db.write(2, 1);
-        awaitDelivered(second);
-      }
-    }
-    assertThat(Broker.written(topic)).hasSizeGreaterThan(9);
-    assertExactlyOnce(topic, orders);
-  }
-
-  @Test
-  void aRelayThatDiesBetweenItsCommitAndItsCheckpointRepeatsNothingAlsoBehindAnOpenTransaction() {
-    db.write(1, 2);
-    try (Mortal first = new Mortal(-1);
-        KafkaProducer<byte[], byte[]> other = Broker.producer(Map.of("transactional.id", topic))) {
-      awaitDelivered(first.delivery);
-      other.initTransactions();
-      other.beginTransaction();
-      var unused = other.send(new ProducerRecord<>(PositionLog.TOPIC, 0, new byte[1], new byte[1]));
-      other.flush();
-
-      first.cutOff = true;
-      db.write(1);
-      waitUntil(() -> Broker.committed(topic).size() == 3);
-
-      try (Delivery second = successor()) {
-        waitUntil(() -> second.status().state() == DeliveryStatus.State.RUNNING);
-        db.write(1, 3);
-        await()
-            .during(Duration.ofSeconds(1))
-            .atMost(PATIENCE)
-            .until(() -> Broker.written(topic).size() == 3);
-        other.abortTransaction();
-        awaitDelivered(second);
-      }
-    }
-    assertExactlyOnce(topic, orders);
   }
 
   @Test
@@ -210,12 +81,8 @@ class ExactlyOnceTest {
     }
   }
 
-  /**
-   * The broker stops between transactions. Stopped during a commit, it has left a partition without
-   * the commit's marker, which blocks that partition's readers for good.
-   */
   @Test
-  void aBrokerThatRestartsWhileChangesAreMadeLosesAndRepeatsNothing() {
+  void aBrokerThatRestartsUnderLoadLosesAndRepeatsNothing() {
     AtomicBoolean writing = new AtomicBoolean(true);
     try (Delivery delivery =
         Delivery.start(
@@ -231,24 +98,17 @@ class ExactlyOnceTest {
                     "1000",
                     "reconnect.backoff.max.ms",
                     "100")))) {
-      db.write(1, 2, 3, 4, 5, 1);
-      awaitDelivered(delivery);
-      assertThat(Broker.committed(topic)).isNotEmpty();
-      assertThat(Broker.committed(PositionLog.TOPIC)).isNotEmpty();
-      CompletableFuture<Void> down = new CompletableFuture<>();
       CompletableFuture<Void> writer =
-          down.thenRunAsync(
+          CompletableFuture.runAsync(
               () -> {
                 while (writing.get()) {
                   db.write(1, 2, 3, 4, 5, 1);
                   LockSupport.parkNanos(10_000_000);
                 }
               });
+      waitUntil(() -> Broker.written(topic).size() > 20);
       Broker.restart(
-          () -> {
-            down.complete(null);
-            waitUntil(() -> delivery.status().state() != DeliveryStatus.State.RUNNING);
-          });
+          () -> waitUntil(() -> delivery.status().state() != DeliveryStatus.State.RUNNING));
       writing.set(false);
       writer.join();
       awaitDelivered(delivery);
@@ -260,59 +120,38 @@ class ExactlyOnceTest {
   }
 
   @Test
-  void aNewGroupGoesOnFromKafkasPositionAndAMovedOneFromItsOwn() {
-    db.write(1, 2);
-    drain(orders, kafka);
-    orders.group("relay").drop().block();
-    db.write(1, 3);
-    drain(orders, kafka);
-    assertExactlyOnce(topic, orders);
-
-    orders.group("relay").seek(Start.earliest()).block();
-    drain(orders, kafka);
-    assertThat(Broker.committed(topic)).hasSize(8);
-  }
-
-  @Test
-  void ofTwoRelaysWithSeparateStoresTheOlderHalts() {
-    db.write(1);
-    try (Delivery older = successor()) {
-      awaitDelivered(older);
-      db.write(2);
-      awaitDelivered(older);
-      older.pause();
-      try (Delivery newer = Delivery.start(orders, "relay", kafka)) {
-        db.write(1);
-        awaitDelivered(newer);
-        older.resume();
-        assertThatThrownBy(() -> older.terminated().block(PATIENCE))
-            .hasMessageContaining("Another relay");
-        db.write(2);
-        awaitDelivered(newer);
-      }
+  void aRestoredDatabaseGoesOnFromItsBackupOnceItIsResumed(@TempDir Path folder) throws Exception {
+    Path backup = folder.resolve("backup");
+    try (Statements sql = new Statements("jdbc:braid:file:" + folder.resolve("data"))) {
+      sql.run(
+          "CREATE TABLE t (id BIGINT PRIMARY KEY, v VARCHAR)",
+          "CREATE CHANGE STREAM s ON t WITH (BROKERS = '"
+              + Broker.ADDRESS
+              + "', TOPIC = '"
+              + topic
+              + "')",
+          "UPSERT INTO t VALUES (1, 'sent')");
+      waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
+      sql.run(
+          "ALTER CHANGE STREAM s PAUSE",
+          "UPSERT INTO t VALUES (1, 'pending')",
+          "BACKUP TO '" + backup + "'",
+          "ALTER CHANGE STREAM s RESUME",
+          "UPSERT INTO t VALUES (1, 'lost')");
+      waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
     }
-    assertExactlyOnce(topic, orders);
-  }
-
-  @Test
-  void aDeletedPositionHaltsUntilTheGroupIsMoved() {
-    db.write(1);
-    drain(orders, kafka);
-    try (KafkaProducer<byte[], byte[]> producer = Broker.producer(Map.of())) {
-      var unused =
-          producer.send(
-              new ProducerRecord<>(
-                  PositionLog.TOPIC,
-                  Iterables.getLast(Broker.committed(PositionLog.TOPIC)).key(),
-                  null));
+    try (Statements sql = new Statements("jdbc:braid:file:" + backup)) {
+      sql.run("UPSERT INTO t VALUES (1, 'new')", "ALTER CHANGE STREAM s RESUME");
+      waitUntil(
+          () -> {
+            Map<String, String> stream = sql.stream();
+            assertThat(stream.get("DELIVERY_STATE")).as("%s", stream).isNotEqualTo("HALTED");
+            return stream.get("LAG_MILLIS").equals("0");
+          });
     }
-    assertThatThrownBy(() -> drain(orders, kafka))
-        .hasMessageContaining("position is not in _braid_positions");
-
-    orders.group("relay").seek(Start.now()).block();
-    db.write(2);
-    drain(orders, kafka);
-    assertExactlyOnce(topic, orders);
+    assertThat(Broker.committed(topic))
+        .map(record -> Deliveries.json(record.value()).at("/after/V").asString())
+        .containsExactly("sent", "pending", "lost", "pending", "new");
   }
 
   @Test

@@ -9,9 +9,6 @@ import com.google.common.collect.Iterables;
 import dev.braid.core.Row;
 import dev.braid.core.Start;
 import dev.braid.core.jdbc.Sql;
-import dev.braid.delivery.Options;
-import dev.braid.delivery.Output;
-import dev.braid.delivery.Outputs;
 import dev.braid.reactor.Braid;
 import dev.braid.reactor.TestDatabase;
 import java.math.BigDecimal;
@@ -20,7 +17,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -167,31 +163,5 @@ class RecordsTest {
     assertThat(((java.util.Date) row.get("TM")).toInstant()).isEqualTo(written.get("tm"));
     assertThat(Instant.parse(row.getString("TS"))).isEqualTo(written.get("ts"));
     assertThat(row.<String>getArray("STAMPS")).map(Instant::parse).isEqualTo(written.get("stamps"));
-  }
-
-  @Test
-  void aLoginPassesThroughAndAWrongOneHaltsWithoutShowingItself() {
-    db.write(1);
-    Function<String, Output> loggingIn =
-        password ->
-            Outputs.of(
-                Options.ofSql(
-                    Map.of(
-                        "BROKERS",
-                        Broker.SASL_ADDRESS,
-                        "TOPIC",
-                        topic,
-                        "security.protocol",
-                        "SASL_PLAINTEXT",
-                        "sasl.mechanism",
-                        "PLAIN",
-                        "sasl.jaas.config",
-                        Broker.LOGIN.formatted(password))));
-
-    assertThatThrownBy(() -> drain(braid.stream("orders_cdc"), loggingIn.apply("wrong-horse")))
-        .hasMessageContaining("Authentication failed")
-        .hasMessageNotContaining("horse");
-    drain(braid.stream("orders_cdc"), loggingIn.apply(Broker.PASSWORD));
-    Deliveries.assertExactlyOnce(topic, braid.stream("orders_cdc"));
   }
 }

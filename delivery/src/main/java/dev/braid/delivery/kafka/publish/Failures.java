@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import com.google.common.base.Throwables;
 import dev.braid.core.BraidException;
@@ -6,6 +6,7 @@ import java.util.List;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -28,12 +29,15 @@ public final class Failures {
   /** Throws a {@link BraidException} if trying again will not mend a failure. */
   static void throwIfRefusal(Brokers brokers, Exception failure) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (REFUSALS.stream().anyMatch(refusal -> refusal.isInstance(cause))) {
+      // The client's word for a key or a certificate that it cannot use. Some of its subclasses
+      // pass.
+      if (cause.getClass() == InvalidConfigurationException.class
+          || REFUSALS.stream().anyMatch(refusal -> refusal.isInstance(cause))) {
         throw new BraidException(
             brokers
                 + " refused: "
                 + describe(cause)
-                + " Mend the login, its rights or the topic, and then go on.",
+                + " Mend the settings, the login, its rights or the topic, and then go on.",
             cause);
       }
     }

@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
@@ -26,14 +26,9 @@ public interface Messages {
     return false;
   }
 
-  /** The topics that the next shift is to know of. */
-  default List<String> topics() {
-    return List.of();
-  }
-
   /** Makes those of a shift. */
   interface Factory {
-    /** Takes where the shift begins, and the {@link #topics} of the one before. */
+    /** Takes where the shift begins, and the topics that those before it have used. */
     Messages create(Outlet outlet, Position start, List<String> topics);
   }
 }

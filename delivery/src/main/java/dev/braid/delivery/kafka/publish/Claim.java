@@ -1,10 +1,11 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.bytes.Token;
+import dev.braid.core.lineage.Restore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +36,14 @@ record Claim(long predecessor, long writer) {
         .getBytes(UTF_8);
   }
 
-  /**
-   * Where to go on, given the last receipt in Kafka. A group with no note has been moved, and that
-   * overrules Kafka.
-   */
-  static Position resume(byte[] note, Position checkpoint, @Nullable Receipt found) {
-    if (note.length == 0) {
+  /** A group with no note has been moved, and that overrules Kafka. */
+  static boolean isMoved(byte[] note) {
+    return note.length == 0;
+  }
+
+  /** Where to go on, given the last receipt in the delivery's log. */
+  static Position resume(byte[] note, Position checkpoint, @Nullable Receipt found, String log) {
+    if (isMoved(note) || (found == null && isJustRestored(checkpoint))) {
       return checkpoint;
     }
     Claim claim = of(note);
@@ -53,12 +56,22 @@ record Claim(long predecessor, long writer) {
     throw new BraidException(
         (found == null
                 ? "The delivery's position is not in "
-                    + PositionLog.TOPIC
+                    + log
                     + ", so nothing shows what Kafka has after "
                     + checkpoint.timestamp().toInstant()
                     + ". It was deleted, or the cluster or the topic is another than before."
                 : "Another relay, with checkpoints of its own, has taken this delivery over in Kafka. It may be a copy of this database. Stop one of the two.")
             + REMEDY);
+  }
+
+  /** A restore gives a stream another identity, and so its delivery a log that is still empty. */
+  private static boolean isJustRestored(Position checkpoint) {
+    return checkpoint.parts().stream()
+        .allMatch(
+            part -> {
+              Restore restore = Restore.latest(part.identity());
+              return restore != null && restore.kept(part.progress());
+            });
   }
 
   private static Claim of(byte[] note) {

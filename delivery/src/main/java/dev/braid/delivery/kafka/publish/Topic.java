@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import org.apache.kafka.common.utils.Utils;
 

@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.schema.TableName;
@@ -25,13 +25,13 @@ public final class TopicNames {
         || ILLEGAL.matcher(name).find()
         || name.equals(".")
         || name.equals("..")
-        || name.equals(PositionLog.TOPIC)) {
+        || name.startsWith(PositionLog.PREFIX)) {
       throw new BraidException(
           option
               + " gives no name that a topic can have. Use up to "
               + LONGEST
-              + " letters, digits, dots, dashes and underscores, and not "
-              + PositionLog.TOPIC
+              + " letters, digits, dots, dashes and underscores, and do not begin with "
+              + PositionLog.PREFIX
               + ".");
     }
   }

@@ -1,7 +1,8 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.braid.core.BraidException;
@@ -14,10 +15,15 @@ import dev.braid.delivery.Shift;
 import dev.braid.delivery.Sink;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>fences every earlier producer, which settles a commit whose outcome was unknown;
  *   <li>reads the last {@link Receipt}, and checks it against the group's {@link Claim};
+ *   <li>checks that Kafka has left none of its transactions hanging;
  *   <li>stores a new claim, which it can only under the lease;
  *   <li>sends what follows, in transactions that each end with a receipt.
  * </ol>
@@ -79,11 +86,15 @@ public final class Publisher implements Sink {
     }
     String id = shift.id() + "-" + Hashing.farmHashFingerprint64().hashString(destination, UTF_8);
     try (Cluster cluster = new Cluster(brokers, shift)) {
-      Topic positions = PositionLog.require(cluster);
+      PositionLog log = new PositionLog(id, brokers, cluster, shift);
       try (Outlet outlet = new Outlet(cluster, brokers.producer(id), compact, clock.getAsLong())) {
         if (!shift.isOver()) {
           outlet.fence();
-          takeOver(shift, cluster, outlet, positions, id.getBytes(UTF_8));
+          Receipt found = log.last();
+          if (!Claim.isMoved(shift.note())) {
+            requireSettled(cluster, id, log, found);
+          }
+          takeOver(shift, outlet, log, found);
         }
       }
     } catch (KafkaException e) {
@@ -98,10 +109,28 @@ public final class Publisher implements Sink {
     }
   }
 
-  private void takeOver(Shift shift, Cluster cluster, Outlet outlet, Topic positions, byte[] key)
-      throws InterruptedException, Outage {
-    Receipt found = PositionLog.last(key, brokers, cluster, shift);
-    Position start = Claim.resume(shift.note(), shift.checkpoint(), found);
+  /** Going on would commit or abort the records that hang, whichever was meant for them. */
+  private static void requireSettled(
+      Cluster cluster, String id, PositionLog log, @Nullable Receipt found)
+      throws InterruptedException {
+    Set<String> topics = new LinkedHashSet<>(found == null ? List.of() : found.topics());
+    topics.add(log.name());
+    Map<TopicPartition, Long> hanging = cluster.hanging(id, topics);
+    if (!hanging.isEmpty()) {
+      throw new BraidException(
+          "Kafka has lost the end of one of this delivery's transactions, which hangs in "
+              + Joiner.on(", ").withKeyValueSeparator(" from offset ").join(hanging)
+              + ". Nothing shows whether those records were to count. Move the delivery's group to before their changes"
+              + (found == null
+                  ? ""
+                  : ", and no later than " + found.position().timestamp().toInstant())
+              + ", with SEEK, seek() or braid groups, and resume: changes after that point may come twice.");
+    }
+  }
+
+  private void takeOver(Shift shift, Outlet outlet, PositionLog log, @Nullable Receipt found)
+      throws InterruptedException {
+    Position start = Claim.resume(shift.note(), shift.checkpoint(), found, log.name());
     Claim claim =
         new Claim(
             found == null ? Claim.NOBODY : found.writer(), random.nextLong(1, Long.MAX_VALUE));
@@ -109,8 +138,7 @@ public final class Publisher implements Sink {
       new Sending(
               shift,
               outlet,
-              positions,
-              key,
+              log,
               new Receipt(claim.writer(), start, found == null ? List.of() : found.topics()))
           .run();
     }
@@ -120,19 +148,19 @@ public final class Publisher implements Sink {
   private final class Sending {
     private final Shift shift;
     private final Outlet outlet;
-    private final Topic positions;
-    private final byte[] key;
+    private final PositionLog log;
+    private final Set<String> topics;
     private final long writer;
     private final byte[] note;
     private final Messages out;
     private Position sent;
     private long committedAt;
 
-    Sending(Shift shift, Outlet outlet, Topic positions, byte[] key, Receipt start) {
+    Sending(Shift shift, Outlet outlet, PositionLog log, Receipt start) {
       this.shift = shift;
       this.outlet = outlet;
-      this.positions = positions;
-      this.key = key;
+      this.log = log;
+      topics = new TreeSet<>(start.topics());
       writer = start.writer();
       note = new Claim(writer, writer).toNote();
       out = messages.create(outlet, start.position(), start.topics());
@@ -181,7 +209,8 @@ public final class Publisher implements Sink {
     }
 
     private void commit() {
-      outlet.send(positions, 0, key, new Receipt(writer, sent, out.topics()).toBytes(), null);
+      topics.addAll(outlet.recentTopics());
+      log.write(new Receipt(writer, sent, List.copyOf(topics)), outlet);
       committedAt = clock.getAsLong();
       outlet.commit(committedAt);
       shift.delivered(sent, note);

@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import dev.braid.core.delivery.DeliveryProvider.WrongOption;
 import dev.braid.core.schema.Spelling;

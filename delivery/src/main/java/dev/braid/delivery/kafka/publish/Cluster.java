@@ -1,10 +1,13 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.delivery.Shift;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -12,17 +15,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeProducersResult;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.ProducerState;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
-/** Describes and creates topics. Calls block, but no longer than the shift lasts. */
+/**
+ * Asks a cluster about topics and transactions, and creates topics. Calls block, but no longer than
+ * the shift lasts.
+ */
 final class Cluster implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(20);
   private static final int MOST_PAUSES = 250;
@@ -48,7 +61,7 @@ final class Cluster implements AutoCloseable {
         // A partition with no leader yet may refuse a producer's first batch and take its second,
         // which stalls it. Asking for the end waits for the leader.
         for (int partition = 0; tries > 0 && partition < topic.partitions(); partition++) {
-          end(new TopicPartition(topic.name(), partition));
+          end(new TopicPartition(topic.name(), partition), IsolationLevel.READ_UNCOMMITTED);
         }
         return topic;
       } catch (UnknownTopicOrPartitionException e) {
@@ -63,12 +76,66 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** The offset after a partition's last record, also if that is in an open transaction. */
+  /** Describes a topic; null if it is missing. */
+  @Nullable Topic find(String name) throws InterruptedException {
+    try {
+      return describe(name);
+    } catch (UnknownTopicOrPartitionException e) {
+      return null;
+    }
+  }
+
+  /** The offset after the last of a partition's records that such a reader can get now. */
   @CanIgnoreReturnValue
-  long end(TopicPartition partition) throws InterruptedException {
+  long end(TopicPartition partition, IsolationLevel isolation) throws InterruptedException {
     return await(
-            admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
+            admin
+                .listOffsets(
+                    Map.of(partition, OffsetSpec.latest()), new ListOffsetsOptions(isolation))
+                .partitionResult(partition))
         .offset();
+  }
+
+  /**
+   * Finds where a producer that has just been fenced still has a transaction open, with the offset
+   * at which that begins. Kafka 4.4 leaves it so in a partition that has no leader when the
+   * transaction ends, and then gives those records the fate of the producer's next transaction
+   * there. Topics that the login may not read are left out.
+   */
+  Map<TopicPartition, Long> hanging(String transactionalId, Collection<String> topics)
+      throws InterruptedException {
+    List<TopicPartition> partitions = new ArrayList<>();
+    for (String name : topics) {
+      Topic topic = find(name);
+      for (int number = 0; topic != null && number < topic.partitions(); number++) {
+        partitions.add(new TopicPartition(name, number));
+      }
+    }
+    DescribeProducersResult answer = admin.describeProducers(partitions);
+    Map<TopicPartition, List<ProducerState>> writers = new LinkedHashMap<>();
+    for (TopicPartition partition : partitions) {
+      try {
+        writers.put(partition, await(answer.partitionResult(partition)).activeProducers());
+      } catch (TopicAuthorizationException e) {
+        // To deliver needs no such right.
+      }
+    }
+    // Asked last, so that a successor's transaction is not taken for one that hangs.
+    TransactionDescription own =
+        await(admin.describeTransactions(List.of(transactionalId)).description(transactionalId));
+    Map<TopicPartition, Long> starts = new LinkedHashMap<>();
+    if (own.state() == TransactionState.EMPTY) {
+      writers.forEach(
+          (partition, states) ->
+              states.stream()
+                  .filter(state -> state.producerId() == own.producerId())
+                  .forEach(
+                      state ->
+                          state
+                              .currentTransactionStartOffset()
+                              .ifPresent(start -> starts.put(partition, start))));
+    }
+    return starts;
   }
 
   private Topic describe(String name) throws InterruptedException {

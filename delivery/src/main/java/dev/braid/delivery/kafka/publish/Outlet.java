@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeEvent;
@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -119,6 +120,11 @@ public final class Outlet implements AutoCloseable {
         + (key == null ? 0 : key.length)
         + (value == null ? 0 : value.length)
         + (header == null ? 0 : header.value().length);
+  }
+
+  /** Those that {@link #topic} has given, at least since the last commit. */
+  Set<String> recentTopics() {
+    return topics.keySet();
   }
 
   /** The size of the open transaction; 0 if there is none. */

@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,8 +13,7 @@ import java.util.List;
  *
  * @param writer the {@link Claim} that it was written under
  * @param position everything up to here is in Kafka, and nothing else
- * @param topics those that a changefeed has marked so far, which it goes on marking when their
- *     tables are gone
+ * @param topics all that the delivery has used so far
  */
 record Receipt(long writer, Position position, List<String> topics) {
   private static final Token TEXT = new Token("kafka", 1);
@@ -36,12 +35,7 @@ record Receipt(long writer, Position position, List<String> topics) {
           in -> new Receipt(in.fixed(Long.BYTES), Position.read(in), Wire.list(in::text, in)));
     } catch (IllegalArgumentException e) {
       throw new BraidException(
-          "The delivery's position in "
-              + PositionLog.TOPIC
-              + " cannot be read: "
-              + e.getMessage()
-              + ".",
-          e);
+          "The delivery's position in Kafka cannot be read: " + e.getMessage() + ".", e);
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.braid.delivery.kafka;
+package dev.braid.delivery.kafka.publish;
 
 import com.google.common.base.Splitter;
 import dev.braid.core.BraidException;

@@ -1,0 +1,136 @@
+package dev.braid.delivery.kafka.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.braid.core.BraidException;
+import dev.braid.delivery.Outage;
+import dev.braid.delivery.Shift;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The topic in which one delivery keeps its receipts. It is compacted, so unlike a consumer's
+ * offsets they never expire. No other delivery writes to it, since a reader of committed records
+ * cannot pass anybody's open transaction.
+ */
+final class PositionLog {
+  /** Begins the name of each. */
+  static final String PREFIX = "_braid_positions";
+
+  /** A delivery with no receipt of its own yet may have one here, where all once kept them. */
+  private static final TopicPartition SHARED = new TopicPartition(PREFIX, 0);
+
+  private static final Duration POLL = Duration.ofMillis(20);
+
+  /** Longer than any of Braid's transactions stays open by default. */
+  private static final int MOST_IDLE_POLLS = 3_000;
+
+  private final Brokers brokers;
+  private final Cluster cluster;
+  private final Shift shift;
+  private final byte[] key;
+  private final Topic topic;
+
+  /** Small segments keep what a takeover reads small, as only closed ones are compacted. */
+  PositionLog(String id, Brokers brokers, Cluster cluster, Shift shift)
+      throws InterruptedException {
+    this.brokers = brokers;
+    this.cluster = cluster;
+    this.shift = shift;
+    key = id.getBytes(UTF_8);
+    topic =
+        cluster.require(
+            new NewTopic(PREFIX + "-" + id, Optional.of(1), Optional.empty())
+                .configs(
+                    Map.of(
+                        "cleanup.policy",
+                        "compact",
+                        "segment.bytes",
+                        String.valueOf(8 << 20),
+                        "max.message.bytes",
+                        String.valueOf(4 << 20))));
+    if (topic.expires()) {
+      throw new BraidException(
+          "The topic "
+              + topic.name()
+              + " would let positions expire. Set its cleanup.policy to compact alone, and resume the delivery.");
+    }
+  }
+
+  String name() {
+    return topic.name();
+  }
+
+  /** Adds a receipt to the open transaction. */
+  void write(Receipt receipt, Outlet outlet) {
+    outlet.send(topic, 0, key, receipt.toBytes(), null);
+  }
+
+  /** Reads the last receipt that is committed, once every former producer is fenced. */
+  @Nullable Receipt last() throws InterruptedException, Outage {
+    TopicPartition own = new TopicPartition(topic.name(), 0);
+    ConsumerRecord<byte[], byte[]> last =
+        last(own, cluster.end(own, IsolationLevel.READ_COMMITTED), IsolationLevel.READ_COMMITTED);
+    if (last == null && cluster.find(SHARED.topic()) != null) {
+      last = lastShared();
+    }
+    return last == null || last.value() == null ? null : Receipt.of(last.value());
+  }
+
+  /** It waits only for transactions that began before this delivery's last record there. */
+  private @Nullable ConsumerRecord<byte[], byte[]> lastShared()
+      throws InterruptedException, Outage {
+    IsolationLevel all = IsolationLevel.READ_UNCOMMITTED;
+    ConsumerRecord<byte[], byte[]> written = last(SHARED, cluster.end(SHARED, all), all);
+    return written == null
+        ? null
+        : last(SHARED, written.offset() + 1, IsolationLevel.READ_COMMITTED);
+  }
+
+  private @Nullable ConsumerRecord<byte[], byte[]> last(
+      TopicPartition partition, long end, IsolationLevel isolation) throws Outage {
+    if (end == 0) {
+      return null;
+    }
+    Map<String, Object> config = brokers.consumer();
+    config.put("isolation.level", isolation.toString());
+    ConsumerRecord<byte[], byte[]> last = null;
+    KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(config);
+    try {
+      consumer.assign(List.of(partition));
+      consumer.seekToBeginning(List.of(partition));
+      for (int idle = 0; consumer.position(partition) < end; idle++) {
+        if (shift.isOver()) {
+          throw new CancellationException();
+        }
+        if (idle > MOST_IDLE_POLLS) {
+          throw new Outage(
+              partition.topic()
+                  + " cannot be read to its end: a transaction in it stays open, or its broker is down.",
+              Duration.ZERO,
+              null);
+        }
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+          idle = 0;
+          if (Arrays.equals(record.key(), key)) {
+            last = record;
+          }
+        }
+      }
+    } finally {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+    return last;
+  }
+}
