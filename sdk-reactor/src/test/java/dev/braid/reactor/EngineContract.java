@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
 /** What the engine adds to {@link SourceContract}, however it is reached. */
-public abstract class EngineContract extends ChangeStreamContract {
+public abstract class EngineContract extends PruningContract {
   @Test
   public void eventsAndPositionsAreThoseOfTheInProcessSource() {
     new Churn(db, 2).run(10, 3);

@@ -277,15 +277,19 @@ public final class CaptureReader {
         });
   }
 
-  /** The floor, unless an event of some partitions after a cursor is gone. */
+  /**
+   * The floor, unless an event of some partitions after a cursor is gone. A partition is forgotten
+   * only once a descendant has lost an event, so whoever still reads it has that gap ahead. The
+   * catalog is asked after the edge, and so knows of all that the edge has forgotten.
+   */
   private Cursor floorOrGap(Partitions partitions, Cursor after) {
     Window.Edge edge = window.edge();
     Eviction newest = edge.evicted();
     if (newest != null && newest.isAfter(after)) {
+      Partitions asked = partitions.areListedBy(coverage()) ? partitions : Partitions.ALL;
       Optional<Hlc> lost =
           edge.evictions().entrySet().stream()
-              .filter(
-                  entry -> partitions.contains(entry.getKey()) && entry.getValue().isAfter(after))
+              .filter(entry -> asked.contains(entry.getKey()) && entry.getValue().isAfter(after))
               .map(entry -> entry.getValue().timestamp())
               .max(Comparator.naturalOrder());
       if (lost.isPresent()) {

@@ -81,6 +81,16 @@ public final class Captures {
         .orElse(Hlc.MIN);
   }
 
+  /** The ids of a capture's partitions that have lost events. It starts no trim. */
+  public Set<String> withLosses(Capture capture) {
+    return of(capture).window.edge().evictions().keySet();
+  }
+
+  /** See {@link Window#bequeath}. */
+  public void bequeath(Capture capture, Map<String, List<String>> children, Step step) {
+    of(capture).window.bequeath(children, step);
+  }
+
   /**
    * What a table's log has after a cursor, whichever captures show it.
    *

@@ -9,8 +9,9 @@ public record Eviction(Hlc timestamp, long lsn, long count) {
     return !cursor.covers(timestamp.value(), lsn);
   }
 
-  /** This and a later removal together. */
-  Eviction then(Eviction later) {
-    return new Eviction(later.timestamp, later.lsn, count + later.count);
+  /** This and another removal together. */
+  Eviction and(Eviction other) {
+    Eviction later = other.lsn > lsn ? other : this;
+    return new Eviction(later.timestamp, later.lsn, count + other.count);
   }
 }

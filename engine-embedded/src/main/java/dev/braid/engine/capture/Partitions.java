@@ -1,5 +1,7 @@
 package dev.braid.engine.capture;
 
+import dev.braid.core.lineage.Partition;
+import dev.braid.engine.catalog.Coverage;
 import dev.braid.engine.changelog.Selection;
 import dev.braid.engine.table.Table;
 import java.util.Map;
@@ -21,6 +23,13 @@ public final class Partitions {
 
   boolean contains(String id) {
     return ids == null || ids.contains(id);
+  }
+
+  /** Whether a capture lists each of them. */
+  boolean areListedBy(Coverage coverage) {
+    return ids == null
+        || coverage.partitions().stream().map(Partition::id).filter(ids::contains).count()
+            == ids.size();
   }
 
   Selection of(Table table) {

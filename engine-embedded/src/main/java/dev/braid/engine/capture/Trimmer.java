@@ -183,7 +183,7 @@ final class Trimmer {
       if (reader.filter.shows(event, Hlc.MAX)) {
         shown -= options.isCounted() ? 1 : 0;
         lost.merge(
-            event.partitionId(), new Eviction(event.timestamp(), event.lsn(), 1), Eviction::then);
+            event.partitionId(), new Eviction(event.timestamp(), event.lsn(), 1), Eviction::and);
         Losses.add(event, runs);
         if (options.compacted()) {
           keys.add(reader.filter.keyOf(event));

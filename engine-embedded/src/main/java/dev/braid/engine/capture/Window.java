@@ -10,7 +10,6 @@ import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.timeline.Step;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,18 +31,13 @@ final class Window {
    * Its older end.
    *
    * @param floor no event behind this is shown
-   * @param evictions by partition, of the events that were shown until the floor passed them
+   * @param evictions by partition, of the events that were shown until the floor passed them; also
+   *     those of its forgotten ancestors
    * @param evicted the sum of those
    */
   record Edge(Cursor floor, Map<String, Eviction> evictions, @Nullable Eviction evicted) {
     Edge(Cursor floor, Map<String, Eviction> evictions) {
-      this(
-          floor,
-          evictions,
-          evictions.values().stream()
-              .sorted(Comparator.comparingLong(Eviction::lsn))
-              .reduce(Eviction::then)
-              .orElse(null));
+      this(floor, evictions, evictions.values().stream().reduce(Eviction::and).orElse(null));
     }
   }
 
@@ -98,19 +92,8 @@ final class Window {
     Map<String, Eviction> evictions =
         lost.isEmpty() ? edge.evictions() : new TreeMap<>(edge.evictions());
     lost.forEach(
-        (partition, more) -> {
-          Eviction total = evictions.merge(partition, more, Eviction::then);
-          ByteSink out = new ByteSink(64);
-          out.putText(partition);
-          out.putVarint(total.timestamp().value());
-          out.putVarint(total.lsn());
-          out.putVarint(total.count());
-          step.batch()
-              .put(
-                  Family.META,
-                  Layout.meta(owner, Layout.Section.EVICTION, partition.getBytes(UTF_8)),
-                  out.toArray());
-        });
+        (partition, more) ->
+            save(partition, evictions.merge(partition, more, Eviction::and), step));
     ByteSink out = new ByteSink(64);
     floor.write(out);
     counted.upTo().write(out);
@@ -122,6 +105,43 @@ final class Window {
           edge = moved;
           tally = counted;
         });
+  }
+
+  /**
+   * Passes what some partitions have lost on to their children, of which only the first counts it.
+   *
+   * @param children by the ids of partitions that are being forgotten, parents first
+   */
+  void bequeath(Map<String, List<String>> children, Step step) {
+    Map<String, Eviction> evictions = new TreeMap<>(edge.evictions());
+    children.forEach(
+        (parent, heirs) -> {
+          Eviction lost = evictions.remove(parent);
+          if (lost != null) {
+            step.batch().delete(Family.META, evictionKey(parent));
+            for (String heir : heirs) {
+              Eviction share =
+                  new Eviction(
+                      lost.timestamp(), lost.lsn(), heir.equals(heirs.get(0)) ? lost.count() : 0);
+              save(heir, evictions.merge(heir, share, Eviction::and), step);
+            }
+          }
+        });
+    Edge passedOn = new Edge(edge.floor(), evictions);
+    step.whenDurable(() -> edge = passedOn);
+  }
+
+  private void save(String partition, Eviction total, Step step) {
+    ByteSink out = new ByteSink(64);
+    out.putText(partition);
+    out.putVarint(total.timestamp().value());
+    out.putVarint(total.lsn());
+    out.putVarint(total.count());
+    step.batch().put(Family.META, evictionKey(partition), out.toArray());
+  }
+
+  private byte[] evictionKey(String partition) {
+    return Layout.meta(owner, Layout.Section.EVICTION, partition.getBytes(UTF_8));
   }
 
   void discard(Step step) {

@@ -150,7 +150,10 @@ public final class Coverage {
       partitions.add(link);
     }
     for (Table table : tables()) {
-      for (Partition own : table.regions().seenBetween(capture.begins(), Hlc.MAX)) {
+      for (Partition own :
+          table
+              .regions()
+              .seenBetween(Comparators.max(capture.begins(), table.created()), Hlc.MAX)) {
         partitions.add(linked(own, origins.getOrDefault(table, List.of()), table.dropped()));
       }
     }

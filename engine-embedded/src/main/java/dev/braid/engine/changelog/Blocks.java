@@ -121,7 +121,8 @@ final class Blocks {
   private byte @Nullable [] nearestListed(byte[] from) {
     byte[] nearest = null;
     for (int number : selection.numbers()) {
-      byte[] listed = nextOf(table.regions().get(number), from);
+      Region region = table.regions().find(number);
+      byte[] listed = region == null ? null : nextOf(region, from);
       if (listed != null && (nearest == null || isAhead(nearest, listed))) {
         nearest = listed;
       }

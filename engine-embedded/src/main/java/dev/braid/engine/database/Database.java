@@ -124,12 +124,16 @@ public final class Database implements AutoCloseable {
     engine().partitioner.merge(table, first, second);
   }
 
-  /** Removes expired rows, and applies retention and the compaction of streams, now. */
+  /**
+   * Removes expired rows and unneeded partitions, and applies retention and the compaction of
+   * streams, now.
+   */
   public void compact(TableName name) {
     Table table = catalog().table(name);
     engine.rows.expire(table);
     catalog().capturesOf(table).forEach(capture -> changes(capture).trim());
     engine.retention.apply(table, true);
+    engine.pruner.prune(catalog().current(table));
   }
 
   /**

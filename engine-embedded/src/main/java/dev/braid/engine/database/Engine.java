@@ -16,6 +16,7 @@ import dev.braid.engine.timeline.Step;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.upkeep.Housekeeper;
 import dev.braid.engine.upkeep.Partitioner;
+import dev.braid.engine.upkeep.Pruner;
 import dev.braid.engine.upkeep.Retention;
 import dev.braid.engine.view.Views;
 import java.nio.file.Path;
@@ -43,6 +44,7 @@ final class Engine {
   final Captures captures;
   final Views views;
   final Retention retention;
+  final Pruner pruner;
   final RowUpkeep rows;
   final Alterations alterations;
   final Housekeeper housekeeper;
@@ -61,8 +63,10 @@ final class Engine {
     views = new Views(store, timeline, committer, captures);
     captures.beforeTrim(views::catchUp);
     retention = new Retention(store, timeline, committer, logs, captures);
+    pruner = new Pruner(timeline, committer, logs, captures);
     housekeeper =
-        new Housekeeper(store, timeline, partitioner, retention, captures, views, rows, expiries);
+        new Housekeeper(
+            store, timeline, partitioner, retention, pruner, captures, views, rows, expiries);
     for (Table table : timeline.catalog().tables()) {
       if (table.rework() != null) {
         housekeeper.later(() -> alterations.recover(table));

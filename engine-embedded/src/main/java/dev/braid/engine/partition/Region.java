@@ -160,6 +160,10 @@ public final class Region {
     batch.put(Family.META, Layout.meta(table, Layout.Section.PARTITION, number), out.toArray());
   }
 
+  public void delete(int table, Batch batch) {
+    batch.delete(Family.META, Layout.meta(table, Layout.Section.PARTITION, number));
+  }
+
   static Region read(ByteCursor in) {
     int number = in.count();
     List<Integer> parents = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.braid.engine.partition;
 
+import com.google.common.collect.Lists;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.error.ErrorCode;
@@ -10,15 +11,25 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** All partitions that a table has had. The open ones cover its keys exactly. Immutable. */
+/**
+ * The partitions that a table has had and has not forgotten. The open ones cover its keys exactly.
+ * A partition has all its parents here or none. Immutable.
+ */
 public final class Regions {
+  /** By number. The last is open, so no number is used twice. */
   private final List<Region> all;
+
   private final List<Region> open;
 
   private Regions(List<Region> all, List<Region> open) {
@@ -55,13 +66,36 @@ public final class Regions {
     return Collections.unmodifiableList(open);
   }
 
+  /** Parents first. */
+  public List<Region> closed() {
+    return all.stream().filter(region -> region.end() != Region.OPEN).toList();
+  }
+
+  /** A partition that is not forgotten, as none is that has an event in the log. */
   public Region get(int number) {
-    return all.get(number);
+    return all.get(indexOf(number));
+  }
+
+  public @Nullable Region find(int number) {
+    int index = indexOf(number);
+    return index < 0 ? null : all.get(index);
   }
 
   public @Nullable Region find(String id) {
-    int number = Region.numberIn(id);
-    return number >= 0 && number < all.size() && get(number).id().equals(id) ? get(number) : null;
+    Region numbered = find(Region.numberIn(id));
+    return numbered != null && numbered.id().equals(id) ? numbered : null;
+  }
+
+  /** Negative if there is none. Holes are among the old numbers, so most are found at once. */
+  private int indexOf(int number) {
+    long guess = (long) all.size() - nextNumber() + number;
+    return guess >= 0 && guess < all.size() && all.get((int) guess).number() == number
+        ? (int) guess
+        : Collections.binarySearch(Lists.transform(all, Region::number), number);
+  }
+
+  private int nextNumber() {
+    return all.get(all.size() - 1).number() + 1;
   }
 
   /** The open partition that has a salted key. */
@@ -106,15 +140,15 @@ public final class Regions {
         place,
         List.of(
             Region.open(
-                all.size(), parents, parent.startKey(), key, parent.isPinned(), timestamp, half),
-            Region.open(all.size() + 1, parents, key, parent.endKey(), pinned, timestamp, half)),
+                nextNumber(), parents, parent.startKey(), key, parent.isPinned(), timestamp, half),
+            Region.open(nextNumber() + 1, parents, key, parent.endKey(), pinned, timestamp, half)),
         changed);
   }
 
   private Regions pin(int place, Consumer<Region> changed) {
     Regions next = copy();
     Region pinned = open.get(place).pin();
-    next.all.set(pinned.number(), pinned);
+    next.all.set(indexOf(pinned.number()), pinned);
     next.open.set(place, pinned);
     changed.accept(pinned);
     return next;
@@ -136,7 +170,7 @@ public final class Regions {
     Region right = open.get(place + 1);
     Region child =
         Region.open(
-            all.size(),
+            nextNumber(),
             List.of(left.number(), right.number()),
             left.startKey(),
             right.endKey(),
@@ -150,7 +184,7 @@ public final class Regions {
     Regions next = copy();
     Region child = children.get(0);
     for (int parent : child.parents()) {
-      next.all.set(parent, next.open.remove(place).closedAt(child.start()));
+      next.all.set(indexOf(parent), next.open.remove(place).closedAt(child.start()));
       changed.accept(next.get(parent));
     }
     next.all.addAll(children);
@@ -163,21 +197,68 @@ public final class Regions {
     return new Regions(new ArrayList<>(all), new ArrayList<>(open));
   }
 
-  /** The partitions as seen by someone who watched from one timestamp to another, parents first. */
+  /** The numbers of the parents of some partitions, of their parents, and so on. */
+  public Set<Integer> ancestorsOf(Set<String> ids) {
+    Set<Integer> ancestors = new HashSet<>();
+    for (Region region : Lists.reverse(all)) {
+      if (ids.contains(region.id()) || ancestors.contains(region.number())) {
+        ancestors.addAll(region.parents());
+      }
+    }
+    return ancestors;
+  }
+
+  /** The ids of some partitions, in their order, each with those of its children. */
+  public Map<String, List<String>> childrenOf(List<Region> parents) {
+    Map<String, List<String>> children = new LinkedHashMap<>();
+    parents.forEach(parent -> children.put(parent.id(), new ArrayList<>()));
+    for (Region child : all) {
+      parentIds(child).stream()
+          .map(children::get)
+          .filter(Objects::nonNull)
+          .forEach(ids -> ids.add(child.id()));
+    }
+    return children;
+  }
+
+  /**
+   * Forgets closed partitions, among which are all their ancestors and their partners in merges.
+   */
+  public Regions without(List<Region> forgotten) {
+    Regions next = copy();
+    next.all.removeAll(new HashSet<>(forgotten));
+    return next;
+  }
+
+  private List<String> parentIds(Region child) {
+    return child.parents().stream()
+        .map(this::find)
+        .filter(Objects::nonNull)
+        .map(Region::id)
+        .toList();
+  }
+
+  /**
+   * The partitions as seen by someone who watched from one timestamp to another, parents first. One
+   * whose parents are forgotten takes over their lifetime, so a reader who starts early is given a
+   * cursor in it that is as early, and learns of what they have lost.
+   */
   public List<Partition> seenBetween(Hlc from, Hlc to) {
     return all.stream()
         .filter(region -> region.end() > from.value() && region.start() < to.value())
         .map(
-            region ->
-                new Partition(
-                    region.id(),
-                    region.start() < from.value()
-                        ? List.of()
-                        : region.parents().stream().map(parent -> get(parent).id()).toList(),
-                    new Hlc(region.start()).toInstant(),
-                    region.end() < to.value() ? new Hlc(region.end()).toInstant() : null,
-                    hex(region.startKey()),
-                    hex(region.endKey())))
+            region -> {
+              List<String> parents = region.start() < from.value() ? List.of() : parentIds(region);
+              long start =
+                  parents.isEmpty() ? Math.min(region.start(), from.value()) : region.start();
+              return new Partition(
+                  region.id(),
+                  parents,
+                  new Hlc(start).toInstant(),
+                  region.end() < to.value() ? new Hlc(region.end()).toInstant() : null,
+                  hex(region.startKey()),
+                  hex(region.endKey()));
+            })
         .toList();
   }
 

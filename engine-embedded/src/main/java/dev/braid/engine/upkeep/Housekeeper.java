@@ -33,8 +33,8 @@ public final class Housekeeper {
   private static final long ROUND_MILLIS = 250;
 
   /**
-   * Sizes are saved, and the store's files noted, in every so many rounds. Commits wait for both,
-   * and a crash loses only some accuracy.
+   * Sizes are saved, lineages pruned and the store's files noted in every so many rounds. Commits
+   * wait for these, and a crash loses only some accuracy.
    */
   private static final int ROUNDS_PER_NOTE = 16;
 
@@ -55,6 +55,7 @@ public final class Housekeeper {
   private final Timeline timeline;
   private final Partitioner partitioner;
   private final Retention retention;
+  private final Pruner pruner;
   private final Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
   private @Nullable Future<?> rounds;
   private volatile boolean stopped;
@@ -68,6 +69,7 @@ public final class Housekeeper {
       Timeline timeline,
       Partitioner partitioner,
       Retention retention,
+      Pruner pruner,
       Captures captures,
       Views views,
       RowUpkeep rows,
@@ -76,6 +78,7 @@ public final class Housekeeper {
     this.timeline = timeline;
     this.partitioner = partitioner;
     this.retention = retention;
+    this.pruner = pruner;
     this.captures = captures;
     this.views = views;
     this.rows = rows;
@@ -134,6 +137,7 @@ public final class Housekeeper {
     balancedAt = committed;
     if (roundsDone++ % ROUNDS_PER_NOTE == 0) {
       store.noteFiles();
+      timeline.catalog().tables().forEach(table -> unlessDropped(() -> pruner.prune(table)));
       if (committed != savedAt) {
         partitioner.saveSizes();
         savedAt = committed;

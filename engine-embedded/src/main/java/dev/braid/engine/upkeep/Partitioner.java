@@ -146,7 +146,7 @@ public final class Partitioner {
   }
 
   private static boolean isUnchanged(Table table, Region region) {
-    return table.regions().get(region.number()).equals(region);
+    return region.equals(table.regions().find(region.number()));
   }
 
   /**

@@ -99,9 +99,14 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
     if (begun && cursors.values().stream().noneMatch(Cursor::isDrained)) {
       return this;
     }
-    return begun && exact && !mayPassOverChildren(topology)
+    return begun && exact && isListedBy(topology) && !mayPassOverChildren(topology)
         ? new Progress(start, new Handover(this, topology, true, false).run())
         : advance(topology, exact);
+  }
+
+  /** The children of a partition that the source has forgotten are found only by a walk. */
+  private boolean isListedBy(Topology topology) {
+    return cursors.keySet().stream().allMatch(id -> topology.find(id) != null);
   }
 
   /** Before a start in the future, a partition's children may have come and gone unread. */

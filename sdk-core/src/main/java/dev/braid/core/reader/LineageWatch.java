@@ -1,6 +1,5 @@
 package dev.braid.core.reader;
 
-import dev.braid.core.BraidException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
 import dev.braid.core.lineage.Progress;
@@ -82,14 +81,6 @@ public final class LineageWatch {
     if (!vanished.contains(id)) {
       refresh();
       return null;
-    }
-    if (feed.isCommitOrdered()) {
-      throw new BraidException(
-          "The stream "
-              + feed.name()
-              + " has no partition "
-              + id
-              + ", which the checkpoint names. Move the reader to another Start.");
     }
     return new Partition(id, List.of(), Instant.EPOCH, Instant.EPOCH, "", "");
   }

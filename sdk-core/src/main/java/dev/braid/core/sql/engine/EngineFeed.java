@@ -185,24 +185,32 @@ final class EngineFeed implements Feed {
     if (evicted == null || evicted.compareTo(read.after()) <= 0) {
       return;
     }
-    Cursor newest =
-        read.isWholeStream()
-            ? evicted
-            : sql
-                .list(
-                    "SELECT PARTITION_ID, EVICTED_TIMESTAMP, EVICTED_LSN FROM SYSTEM.CDC_EVICTION WHERE STREAM_NAME = ?",
-                    row ->
-                        Map.entry(
-                            row.getString(1), Cursor.at(new Hlc(row.getLong(2)), row.getLong(3))),
-                    stream.identity())
-                .stream()
-                .filter(eviction -> read.partitions().containsKey(eviction.getKey()))
-                .map(Map.Entry::getValue)
-                .max(Comparator.naturalOrder())
-                .orElse(read.after());
+    Cursor newest = read.isWholeStream() ? evicted : newestLost(sql, read, evicted);
     if (newest.compareTo(read.after()) > 0) {
       throw new ChangesExpiredException(stream.cdc(), read.after().timestamp(), newest.timestamp());
     }
+  }
+
+  /**
+   * A partition that the engine has forgotten stands for descendants that have lost events. The
+   * lineage is asked second, and so knows of all that the evictions have forgotten.
+   */
+  private Cursor newestLost(Sql sql, Read read, Cursor ofAny) throws SQLException {
+    Cursor own =
+        sql
+            .list(
+                "SELECT PARTITION_ID, EVICTED_TIMESTAMP, EVICTED_LSN FROM SYSTEM.CDC_EVICTION WHERE STREAM_NAME = ?",
+                row ->
+                    Map.entry(row.getString(1), Cursor.at(new Hlc(row.getLong(2)), row.getLong(3))),
+                stream.identity())
+            .stream()
+            .filter(eviction -> read.partitions().containsKey(eviction.getKey()))
+            .map(Map.Entry::getValue)
+            .max(Comparator.naturalOrder())
+            .orElse(read.after());
+    return LineageTable.read(sql, stream).keySet().containsAll(read.partitions().keySet())
+        ? own
+        : ofAny;
   }
 
   private Page snapshot(Sql sql, Read read, StreamState state) throws SQLException {
