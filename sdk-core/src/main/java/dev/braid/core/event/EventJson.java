@@ -44,6 +44,8 @@ public final class EventJson {
   private static final class Names {
     final byte[] table;
     final byte[] rowName;
+
+    /** Each begins with a comma, of which an object's first becomes its brace. */
     final byte[][] labels;
 
     Names(TableSchema schema) {
@@ -52,7 +54,7 @@ public final class EventJson {
       rowName = Bytes.concat(piece("{\"table\":"), name, KEY);
       labels =
           schema.columns().stream()
-              .map(column -> Bytes.concat(string(column.label()), piece(":")))
+              .map(column -> Bytes.concat(piece(","), string(column.label()), piece(":")))
               .toArray(byte[][]::new);
     }
   }
@@ -128,30 +130,35 @@ public final class EventJson {
     }
     byte[][] labels = namesOf(event).labels;
     DataType[] types = event.shape().types;
-    out.put('{');
-    boolean first = true;
+    int start = out.bytes().size();
     for (int cell = 0; cell < labels.length; cell++) {
       if (cells.array()[cells.position()] == Cells.ABSENT) {
         Cells.skip(cells);
       } else {
-        if (!first) {
-          out.put(',');
-        }
-        first = false;
+
         Cells.writeJson(types[cell], cells, out.put(labels[cell]));
       }
     }
-    out.put('}');
+    enclose(start);
   }
 
   private void writeKey(PackedEvent event) {
     byte[][] labels = namesOf(event).labels;
     int[] cells = event.shape().keyCells;
+    int start = out.bytes().size();
     for (int part = 0; part < cells.length; part++) {
-      out.put(part == 0 ? '{' : ',').put(labels[cells[part]]);
+      out.put(labels[cells[part]]);
       Cells.writeJson(event.shape().types[cells[part]], event.keyCell(part), out);
     }
-    out.put('}');
+    enclose(start);
+  }
+
+  /** Makes an object of the properties since a place. */
+  private void enclose(int start) {
+    if (out.bytes().size() == start) {
+      out.put(',');
+    }
+    out.put('}').bytes().array()[start] = '{';
   }
 
   private Names namesOf(PackedEvent event) {
