@@ -124,6 +124,8 @@ public final class Brokers {
   private Map<String, Object> config(Map<String, Object> defaults) {
     Map<String, Object> config = new HashMap<>(defaults);
     config.put("enable.metrics.push", false);
+    // A takeover waits this long at several steps. After a failure it doubles, up to a second.
+    config.put("retry.backoff.ms", 10);
     config.putAll(settings);
     config.put("bootstrap.servers", addresses);
     return config;
