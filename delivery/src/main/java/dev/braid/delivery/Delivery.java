@@ -3,6 +3,7 @@ package dev.braid.delivery;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.delivery.DeliveryStatus;
@@ -90,11 +91,18 @@ public final class Delivery implements AutoCloseable {
     return delivery;
   }
 
-  synchronized Sink open() {
+  /** If it is patient, what the sink cannot occupy now is left to its tries. */
+  @CanIgnoreReturnValue
+  synchronized Sink open(boolean patient) {
     checkState(!stopped, "The delivery to %s was stopped. Start a new one.", output.target());
     if (sink == null) {
       try {
         sink = output.open(site);
+        sink.occupy();
+      } catch (Outage e) {
+        if (!patient || sink == null) {
+          throw new BraidException(Run.describe(e), e);
+        }
       } catch (IOException e) {
         throw new BraidException("The delivery to " + output.target() + " cannot start: " + e, e);
       }
@@ -119,7 +127,7 @@ public final class Delivery implements AutoCloseable {
               + " Deliver by a webhook or to Kafka, or from a stream of the engine with neither INCLUDE nor COMPACTION.");
     }
     ChangeStream stream = output.prepare(site.stream());
-    Run next = new Run(site, stream, output, open(), onEnd);
+    Run next = new Run(site, stream, output, open(false), onEnd);
     next.start(group(stream));
     run = next;
   }

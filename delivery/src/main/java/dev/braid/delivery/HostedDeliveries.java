@@ -75,8 +75,8 @@ public final class HostedDeliveries implements DeliveryProvider {
             });
     return new Handle() {
       @Override
-      public void open() {
-        delivery.open();
+      public void open(boolean patient) {
+        delivery.open(patient);
       }
 
       @Override

@@ -47,7 +47,7 @@ public interface Output {
 
   /**
    * Takes what it keeps until the delivery stops, also while that is paused, halted or standing by,
-   * such as a port. It does not wait for a target that may be down.
+   * such as a directory. It does not wait for a target that may be down.
    *
    * @throws BraidException if it cannot run here
    */

@@ -92,6 +92,7 @@ final class Run {
     shift = current;
     try {
       if (!current.isOver()) {
+        sink.occupy();
         sink.deliver(current);
       }
       if (current.end()) {

@@ -12,13 +12,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * One try of a {@link Sink} under the lease: from a takeover or a failure until the next. It is for
  * the sink's own thread, apart from {@link #isOver} and {@link #whenOver}.
  */
 public final class Shift {
-  static final byte[] NO_NOTE = {};
 
   private final Turn turn;
   private final String group;
@@ -71,14 +71,11 @@ public final class Shift {
   /**
    * Says that all up to a position is safely at the target, so that it need no longer be kept. It
    * does not block.
+   *
+   * @param note for whoever goes on from there; empty for nothing
    */
-  public void delivered(Position position) {
-    delivered(position, NO_NOTE);
-  }
-
-  /** As {@link #delivered(Position)}, with a note for whoever goes on from there. */
   public void delivered(Position position, byte[] note) {
-    turn.advance(position, note);
+    advance(position, note);
     reached();
   }
 
@@ -120,6 +117,11 @@ public final class Shift {
    */
   public void whenOver(Runnable action) {
     var unused = over.thenRun(action);
+  }
+
+  /** Blocks for a value. Null means that there is none, or that the shift is over. */
+  public <T> @Nullable T await(Mono<T> value) {
+    return value.takeUntilOther(Mono.fromFuture(over, true).thenReturn(true)).block();
   }
 
   /** Ends it, and says whether it had not ended. */

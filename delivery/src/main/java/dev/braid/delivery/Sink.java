@@ -15,6 +15,12 @@ public interface Sink extends AutoCloseable {
    */
   void deliver(Shift shift) throws Exception;
 
+  /**
+   * Takes a port, or whatever else another process may have for a while, unless it has it. It is
+   * called when the sink is opened and before each try, and keeps it until it is closed.
+   */
+  default void occupy() throws Outage {}
+
   @Override
   default void close() throws IOException {}
 }

@@ -82,7 +82,7 @@ class DeliveryTest {
     Changes changes = shift.read(shift.checkpoint());
     for (ChangeBatch batch; (batch = changes.next()) != null; ) {
       batch.forEach(event -> got.add(event.key().getLong("id")));
-      shift.delivered(batch.position());
+      shift.delivered(batch.position(), new byte[0]);
     }
   }
 

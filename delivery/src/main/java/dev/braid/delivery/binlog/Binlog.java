@@ -37,13 +37,15 @@ public final class Binlog implements Output {
   private static final String PASSWORD = "PASSWORD";
   private static final String FILE_SIZE = "FILE_SIZE";
   private static final String FILE_RETENTION = "FILE_RETENTION";
+  private static final String UNFIT_VALUES = "UNFIT_VALUES";
   static final List<String> OPTIONS =
-      List.of(DIRECTORY, PORT, HOST, USER, PASSWORD, FILE_SIZE, FILE_RETENTION);
+      List.of(DIRECTORY, PORT, HOST, USER, PASSWORD, FILE_SIZE, FILE_RETENTION, UNFIT_VALUES);
 
   private final Options options;
   private final @Nullable Path directory;
   private final int fileBytes;
   private final Duration retention;
+  private final boolean unfitAsNull;
   private final ReplicationServer.@Nullable Settings server;
 
   Binlog(Options options) {
@@ -56,6 +58,7 @@ public final class Binlog implements Output {
     directory = options.isTrusted() ? directory(options) : null;
     fileBytes = options.number(FILE_SIZE, 4 << 10, 1 << 30).orElse(128 << 20);
     retention = options.duration(FILE_RETENTION).orElse(Duration.ofDays(7));
+    unfitAsNull = options.choice(UNFIT_VALUES, "halt", "null").equals("null");
     server =
         Stream.of(PORT, HOST, USER, PASSWORD).allMatch(name -> options.get(name) == null)
             ? null
@@ -105,6 +108,13 @@ public final class Binlog implements Output {
     return new Binlog(options.with(FILE_RETENTION, time.toSeconds() + "s"));
   }
 
+  /**
+   * Writes NULL for a value that MySQL cannot hold, such as NaN, where it would halt. Not in a key.
+   */
+  public Binlog unfitValuesAsNull() {
+    return new Binlog(options.with(UNFIT_VALUES, "null"));
+  }
+
   @Override
   public String target() {
     return (directory == null ? "binlog/" : "binlog:" + directory)
@@ -133,18 +143,8 @@ public final class Binlog implements Output {
       throw new BraidException(
           "A mem database has no directory for a binlog. Use a file database, or Delivery.start with Binlog.in(directory).");
     }
-    BinlogFiles files = BinlogFiles.open(own);
-    try {
-      return new BinlogSink(
-          site.stream(),
-          files,
-          fileBytes,
-          retention,
-          server == null ? null : ReplicationServer.start(server, files));
-    } catch (RuntimeException e) {
-      files.close();
-      throw e;
-    }
+    return new BinlogSink(
+        site.stream(), BinlogFiles.open(own), fileBytes, retention, unfitAsNull, server);
   }
 
   @Override

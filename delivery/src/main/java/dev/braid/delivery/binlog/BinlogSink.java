@@ -10,6 +10,7 @@ import dev.braid.core.lineage.Progress;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import dev.braid.delivery.Changes;
+import dev.braid.delivery.Outage;
 import dev.braid.delivery.Shift;
 import dev.braid.delivery.Sink;
 import dev.braid.delivery.binlog.event.Event;
@@ -24,7 +25,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /** An open binlog. Its files, and not the group's checkpoint, say where it goes on. */
 final class BinlogSink implements Sink {
@@ -37,7 +37,9 @@ final class BinlogSink implements Sink {
   private final BinlogFiles files;
   private final Rotation rotation;
   private final Duration retention;
-  private final @Nullable ReplicationServer server;
+  private final boolean unfitAsNull;
+  private final ReplicationServer.@Nullable Settings serving;
+  private @Nullable ReplicationServer server;
   private long purgedUpTo;
 
   BinlogSink(
@@ -45,29 +47,37 @@ final class BinlogSink implements Sink {
       BinlogFiles files,
       long fileBytes,
       Duration retention,
-      @Nullable ReplicationServer server) {
+      boolean unfitAsNull,
+      ReplicationServer.@Nullable Settings serving) {
     this.stream = stream;
     this.files = files;
     this.rotation = new Rotation(fileBytes, Comparators.min(retention, LONGEST_FILE));
     this.retention = retention;
-    this.server = server;
+    this.unfitAsNull = unfitAsNull;
+    this.serving = serving;
+  }
+
+  @Override
+  public synchronized void occupy() throws Outage {
+    if (serving != null && server == null) {
+      server = ReplicationServer.start(serving, files);
+    }
   }
 
   @Override
   public synchronized void deliver(Shift shift) throws IOException, InterruptedException {
     files.requireFor(shift.checkpoint());
-    Mono<Boolean> over = Mono.create(signal -> shift.whenOver(() -> signal.success(true)));
+
     Tip tip = files.tip();
     Position from =
         tip != null
             ? tip.position()
-            : stream
-                .from(Start.earliest())
-                .position()
-                .map(earliest -> beginning(shift.checkpoint(), earliest))
-                .takeUntilOther(over)
-                .block();
-    List<TableSchema> history = stream.schemas().takeUntilOther(over).block();
+            : shift.await(
+                stream
+                    .from(Start.earliest())
+                    .position()
+                    .map(earliest -> beginning(shift.checkpoint(), earliest)));
+    List<TableSchema> history = shift.await(stream.schemas());
     if (from == null || history == null) {
       return;
     }
@@ -85,7 +95,8 @@ final class BinlogSink implements Sink {
     if (batch == null) {
       return;
     }
-    try (Transcript transcript = new Transcript(files, rotation, from, history, shift::isOver)) {
+    try (Transcript transcript =
+        new Transcript(files, rotation, from, history, unfitAsNull, shift::isOver)) {
       for (; batch != null; batch = changes.next()) {
         transcript.add(batch);
         for (int taken = 1;
@@ -95,7 +106,7 @@ final class BinlogSink implements Sink {
         }
         Hlc written = transcript.publish();
         if (written != null) {
-          shift.delivered(from.after(written));
+          shift.delivered(from.after(written), new byte[0]);
           purge(written);
         }
       }

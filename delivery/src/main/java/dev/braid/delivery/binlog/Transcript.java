@@ -57,6 +57,7 @@ final class Transcript implements Closeable {
       Rotation rotation,
       Position from,
       List<TableSchema> history,
+      boolean unfitAsNull,
       BooleanSupplier over)
       throws IOException {
     start = from.timestamp();
@@ -72,6 +73,7 @@ final class Transcript implements Closeable {
     encoder =
         new Encoder(
             begun ? tables.values() : List.of(),
+            unfitAsNull,
             event -> {
               if (over.getAsBoolean()) {
                 throw new CancellationException();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.ChangeBatch;
+import dev.braid.core.ChangeEvent;
 import dev.braid.core.Position;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.bytes.JsonBuffer;
@@ -26,7 +27,7 @@ final class Packer {
    * One durable write serves about this much, which is also about what a crash repeats. An event
    * that is larger has a round to itself.
    */
-  static final int ROUND_BYTES = 1 << 20;
+  private static final int ROUND_BYTES = 1 << 20;
 
   private static final byte[] OPEN = "{\"events\":[".getBytes(UTF_8);
   private static final byte[] CLOSE = "]}".getBytes(UTF_8);
@@ -36,6 +37,8 @@ final class Packer {
   private final RandomGenerator random;
   private final ByteSink body = new ByteSink(4096);
   private int bodyEvents;
+  private @Nullable ChangeEvent lastInBody;
+
   private final List<Request> round = new ArrayList<>();
   private int roundBytes;
 
@@ -56,6 +59,13 @@ final class Packer {
     this.random = random;
   }
 
+  /** The request of one event that a lookup has found. */
+  static Request alone(ChangeEvent event, Lookup lookup, RandomGenerator random) {
+    JsonBuffer body = new JsonBuffer();
+    new EventJson(body.put(OPEN)).write(event);
+    return new Request(newId(random), body.put(CLOSE).take(), 1, lookup.end(), lookup);
+  }
+
   /**
    * Makes planned requests again. One that turns out otherwise is a new request. Null if the
    * reading ends first.
@@ -70,11 +80,7 @@ final class Packer {
           return null;
         }
       }
-      Request made = finish();
-      requests.add(
-          Plan.Extent.checksum(made.body()) == extent.checksum()
-              ? new Request(extent.id(), made.body(), made.events(), made.end())
-              : made);
+      requests.add(extent.claim(finish()));
     }
     return requests;
   }
@@ -163,18 +169,29 @@ final class Packer {
       body.put(json.array(), 0, json.size());
     }
     json.truncate(0);
-    index++;
+    lastInBody = requireNonNull(batch).events().get(index++);
   }
 
-  /** An id is random, since events that are sent again on purpose must not be taken for a retry. */
   private Request finish() {
     body.put(CLOSE);
-    byte[] id = new byte[16];
-    random.nextBytes(id);
+    Position end = position();
+    boolean huge = bodyEvents == 1 && body.size() > 2 * ROUND_BYTES;
     Request request =
-        new Request("msg_" + HexFormat.of().formatHex(id), body.toArray(), bodyEvents, position());
+        new Request(
+            newId(random),
+            body.toArray(),
+            bodyEvents,
+            end,
+            huge ? Lookup.of(requireNonNull(lastInBody), end) : null);
     body.truncate(0);
     bodyEvents = 0;
     return request;
+  }
+
+  /** An id is random, since events that are sent again on purpose must not be taken for a retry. */
+  private static String newId(RandomGenerator random) {
+    byte[] id = new byte[16];
+    random.nextBytes(id);
+    return "msg_" + HexFormat.of().formatHex(id);
   }
 }

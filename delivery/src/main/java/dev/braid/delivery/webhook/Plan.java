@@ -18,6 +18,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The requests that follow a checkpoint. It is stored as the group's note before any of them is
@@ -25,13 +26,20 @@ import java.util.zip.InflaterInputStream;
  *
  * <p>Where reading again gives the same events, it holds only their extents. Compaction and
  * Phoenix's late writes change what a second reading gives, so there it holds the requests
- * themselves.
+ * themselves, or for an event that is too large for that, its extent and a {@link Lookup}.
  */
-record Plan(List<Extent> extents, List<Request> requests) {
+record Plan(List<Extent> extents, List<Request> requests, @Nullable Lookup lookup) {
   private static final int FORMAT = 1;
 
   /** A request whose body can be made again, as its checksum then proves. */
   record Extent(String id, int events, long checksum) {
+    /** Gives a request that was made again this one's id, unless it has turned out otherwise. */
+    Request claim(Request made) {
+      return checksum(made.body()) == checksum
+          ? new Request(id, made.body(), made.events(), made.end(), made.lookup())
+          : made;
+    }
+
     static long checksum(byte[] body) {
       CRC32C checksum = new CRC32C();
       checksum.update(body);
@@ -47,6 +55,13 @@ record Plan(List<Extent> extents, List<Request> requests) {
       note.putVarint(Extent.checksum(request.body()));
     }
     note.putVarint(0);
+    return note.toArray();
+  }
+
+  static byte[] ofLookup(Request request, Lookup lookup) {
+    ByteSink note = new ByteSink(256);
+    note.put(ofExtents(List.of(request)));
+    lookup.write(note);
     return note.toArray();
   }
 
@@ -83,7 +98,7 @@ record Plan(List<Extent> extents, List<Request> requests) {
 
   static Plan read(byte[] note) throws IOException {
     if (note.length == 0) {
-      return new Plan(List.of(), List.of());
+      return new Plan(List.of(), List.of(), null);
     }
     ByteCursor in = new ByteCursor(note, 0);
     int format = in.unsignedByte();
@@ -100,7 +115,9 @@ record Plan(List<Extent> extents, List<Request> requests) {
       extents.add(new Extent(in.text(), in.count(), in.varint()));
     }
     int count = in.count();
-    return new Plan(extents, count == 0 ? List.of() : requests(count, in));
+    return count > 0
+        ? new Plan(extents, requests(count, in), null)
+        : new Plan(extents, List.of(), in.position() < note.length ? Lookup.read(in) : null);
   }
 
   private static List<Request> requests(int count, ByteCursor in) throws IOException {
@@ -109,7 +126,7 @@ record Plan(List<Extent> extents, List<Request> requests) {
     for (int left = count; left > 0; left--) {
       String id = in.text();
       int events = in.count();
-      requests.add(new Request(id, new byte[in.count()], events, left == 1 ? end : null));
+      requests.add(new Request(id, new byte[in.count()], events, left == 1 ? end : null, null));
     }
     try (InputStream bodies =
         new InflaterInputStream(

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param events how many the body has
  * @param end the checkpoint once it is accepted; null if that has to wait for a later request
+ * @param lookup finds its one event again, if that is too large to store
  */
 @SuppressWarnings("ArrayRecordComponent") // A body is never changed, nor are requests compared.
-record Request(String id, byte[] body, int events, @Nullable Position end) {
+record Request(
+    String id, byte[] body, int events, @Nullable Position end, @Nullable Lookup lookup) {
   @Override
   public String toString() {
     return id;

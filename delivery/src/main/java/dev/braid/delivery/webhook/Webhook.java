@@ -86,6 +86,7 @@ public final class Webhook implements Output {
   public Sink open(Site site) {
     boolean repeatable = requireNonNull(site.stream().hasTransactions().block());
     return new WebhookSink(
+        site.stream(),
         new Receiver(address, signer, timeout, Clock.systemUTC()),
         maxBodyBytes,
         repeatable,

@@ -1,7 +1,9 @@
 package dev.braid.delivery.webhook;
 
+import dev.braid.core.ChangeEvent;
 import dev.braid.delivery.Shift;
 import dev.braid.delivery.Sink;
+import dev.braid.reactor.ChangeStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -13,13 +15,20 @@ import java.util.random.RandomGenerator;
  * the stored plan.
  */
 final class WebhookSink implements Sink {
+  private final ChangeStream stream;
   private final Receiver receiver;
   private final int maxBodyBytes;
   private final boolean repeatable;
   private final RandomGenerator random;
 
   /** A stream is repeatable if reading it again gives the same events in the same order. */
-  WebhookSink(Receiver receiver, int maxBodyBytes, boolean repeatable, RandomGenerator random) {
+  WebhookSink(
+      ChangeStream stream,
+      Receiver receiver,
+      int maxBodyBytes,
+      boolean repeatable,
+      RandomGenerator random) {
+    this.stream = stream;
     this.receiver = receiver;
     this.maxBodyBytes = maxBodyBytes;
     this.repeatable = repeatable;
@@ -29,6 +38,16 @@ final class WebhookSink implements Sink {
   @Override
   public void deliver(Shift shift) throws IOException, InterruptedException {
     Plan plan = Plan.read(shift.note());
+    Lookup lookup = plan.lookup();
+    ChangeEvent found = lookup == null ? null : shift.await(lookup.in(stream));
+    if (lookup != null && found != null) {
+      List<Request> again =
+          List.of(plan.extents().get(0).claim(Packer.alone(found, lookup, random)));
+      if (!shift.save(shift.checkpoint(), note(again))) {
+        return;
+      }
+      plan = new Plan(List.of(), again, null);
+    }
     if (!send(plan.requests(), shift, () -> {})) {
       return;
     }
@@ -65,16 +84,12 @@ final class WebhookSink implements Sink {
     return accepted == round.size();
   }
 
-  /**
-   * An event that is larger than a round may not fit in the store. Being alone in its body, it is
-   * found again by its extent.
-   */
   private byte[] note(List<Request> round) throws IOException {
-    boolean huge =
-        round.size() == 1
-            && round.get(0).events() == 1
-            && round.get(0).body().length > 2 * Packer.ROUND_BYTES;
-    return repeatable || huge ? Plan.ofExtents(round) : Plan.ofBodies(round);
+    if (repeatable) {
+      return Plan.ofExtents(round);
+    }
+    Lookup lookup = round.size() == 1 ? round.get(0).lookup() : null;
+    return lookup == null ? Plan.ofBodies(round) : Plan.ofLookup(round.get(0), lookup);
   }
 
   @Override

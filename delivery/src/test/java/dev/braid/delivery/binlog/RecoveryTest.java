@@ -48,7 +48,8 @@ class RecoveryTest extends BinlogFixture {
       throws IOException {
     try (BinlogFiles files = BinlogFiles.open(directory)) {
       Position from = files.tip().position();
-      try (Transcript transcript = new Transcript(files, rotation, from, history, () -> false)) {
+      try (Transcript transcript =
+          new Transcript(files, rotation, from, history, false, () -> false)) {
         for (ChangeBatch batch : reader.apply(from)) {
           transcript.add(batch);
         }
@@ -133,6 +134,7 @@ class RecoveryTest extends BinlogFixture {
                 new Rotation(4096, Duration.ofDays(1)),
                 start,
                 stream.schemas().block(PATIENCE),
+                false,
                 () -> false)) {
       for (ChangeBatch batch :
           rows.from(Start.after(start))

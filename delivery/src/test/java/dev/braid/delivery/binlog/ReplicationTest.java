@@ -10,6 +10,7 @@ import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.braid.delivery.Delivery;
+import dev.braid.delivery.Ports;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ class ReplicationTest extends BinlogFixture {
 
   @BeforeEach
   void serve() throws IOException {
-    port = Follower.freePort();
+    port = Ports.free();
     delivery =
         Delivery.start(
             stream,

@@ -1,5 +1,6 @@
 package dev.braid.delivery.binlog;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -7,16 +8,21 @@ import static org.awaitility.Awaitility.await;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.braid.delivery.Ports;
+import dev.braid.delivery.webhook.OtherProcess;
 import dev.braid.delivery.webhook.Statements;
 import dev.braid.engine.jdbc.BraidDataSource;
 import dev.braid.reactor.ManualPage;
 import dev.braid.reactor.TestDatabase;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,9 +38,9 @@ class SqlBinlogTest {
   private String create;
 
   @BeforeEach
-  void name() throws IOException {
+  void name() {
     url = "jdbc:braid:file:" + data;
-    port = Follower.freePort();
+    port = Ports.free();
     create =
         "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog', PORT = "
             + port
@@ -78,6 +84,72 @@ class SqlBinlogTest {
       copy.assertEquals(new BraidDataSource(url));
     }
     assertThat(Copy.of(data.resolve("binlog")).log).isEqualTo(copy.log).hasSize(6);
+  }
+
+  @Test
+  void aPortThatIsTakenWhenTheDatabaseOpensIsTriedUntilItIsFree() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run("CREATE TABLE t (id INTEGER PRIMARY KEY)", create, "UPSERT INTO t VALUES (1)");
+      awaitWritten(sql);
+    }
+    ServerSocket taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+    try (Statements sql = new Statements(url)) {
+      try (taken) {
+        sql.run("UPSERT INTO t VALUES (2)");
+        waitUntil(
+            () -> String.valueOf(sql.stream().get("LAST_ERROR")).contains("cannot be served"));
+      }
+      awaitWritten(sql);
+      try (Follower follower = Follower.at(port, FIRST, 4)) {
+        follower.applyUntil(3, new Copy());
+      }
+    }
+  }
+
+  @Test
+  void aValueThatMysqlCannotHoldHaltsItUntilNullIsAskedFor() throws Exception {
+    try (Statements sql = new Statements(url)) {
+      sql.run(
+          "CREATE TABLE t (id INTEGER PRIMARY KEY, due DATE, n INTEGER)",
+          create,
+          "UPSERT INTO t VALUES (1, CAST(999999999999999 AS DATE), 1)",
+          "UPDATE t SET n = 2");
+      waitUntil(() -> sql.stream().get("DELIVERY_STATE").equals("HALTED"));
+      assertThat(sql.stream().get("LAST_ERROR")).contains("T.DUE", "UNFIT_VALUES");
+      sql.run("ALTER CHANGE STREAM b SET (UNFIT_VALUES = 'null')", "ALTER CHANGE STREAM b RESUME");
+      awaitWritten(sql);
+    }
+    assertThat(Copy.of(data.resolve("binlog")).rows("braid.T"))
+        .containsExactly(Map.of("ID", "1", "N", "2"));
+  }
+
+  /** The process is killed as soon as its last statement returns, with the binlog behind. */
+  @Test
+  void aKillLosesAndRepeatsNothing() throws Exception {
+    Path binlog = data.resolve("binlog");
+    try (Statements sql = new Statements(url)) {
+      sql.run(
+          "CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER, note VARCHAR)",
+          "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog', FILE_SIZE = 500000)",
+          IntStream.range(0, 300)
+              .mapToObj(id -> "(" + id + ", 0, LPAD('x', 100, 'x'))")
+              .collect(Collectors.joining(", ", "UPSERT INTO t VALUES ", "")));
+      awaitWritten(sql);
+    }
+    String[] updates =
+        Stream.concat(Stream.of(url), Collections.nCopies(30, "UPDATE t SET n = n + 1").stream())
+            .toArray(String[]::new);
+    new OtherProcess(entry -> true, updates).close();
+    try (Statements sql = new Statements(url)) {
+      awaitWritten(sql);
+      Copy copy = Copy.of(binlog);
+      assertThat(copy.log).hasSize(2 + 30);
+      copy.assertEquals(new BraidDataSource(url));
+    }
+  }
+
+  private static void awaitWritten(Statements sql) {
+    waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
   }
 
   @Test

@@ -227,11 +227,13 @@ class TypesTest extends BinlogFixture {
 
   @ParameterizedTest
   @CsvSource({"FLOAT, NaN", "DOUBLE, NaN", "DOUBLE, -Infinity"})
-  void aNumberThatIsNotFiniteHalts(String type, double value) throws SQLException {
+  void aNumberThatIsNotFiniteHaltsUnlessNullIsAskedFor(String type, double value) throws Exception {
     db.run("CREATE TABLE t (id INTEGER PRIMARY KEY, x " + type + ")");
     insert("t", 1, value);
 
     assertThatThrownBy(this::drain).hasMessageContaining("T.X has NaN or an infinity");
+    drain(stream, Binlog.in(directory).unfitValuesAsNull());
+    assertThat(Copy.of(directory).rows("braid.T")).containsExactly(Map.of("ID", "1"));
   }
 
   @Test

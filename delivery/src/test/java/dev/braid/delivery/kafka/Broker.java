@@ -7,14 +7,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.delivery.Ports;
 import dev.braid.reactor.FaultyProxy;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.security.KeyPair;
 import java.time.Duration;
@@ -23,7 +22,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -99,15 +97,7 @@ public final class Broker {
     private final Map<String, Integer> ports = new ConcurrentHashMap<>();
 
     int port(String listener) {
-      return ports.computeIfAbsent(
-          listener,
-          name -> {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-              return free.getLocalPort();
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
+      return ports.computeIfAbsent(listener, name -> Ports.free());
     }
 
     @Override
@@ -253,10 +243,11 @@ public final class Broker {
             .keySet());
   }
 
-  /** The topics of positions that have been made so far. */
-  public static Set<String> positionLogs() {
-    return Sets.filter(
-        get(ADMIN.listTopics().names()), name -> name.startsWith("_braid_positions-"));
+  /** The topic of positions of the one delivery that has written to a topic. */
+  public static String positionsOf(String topic) {
+    String suffix = Hashing.farmHashFingerprint64().hashString(topic, UTF_8).toString();
+    return Iterables.getOnlyElement(
+        Sets.filter(get(ADMIN.listTopics().names()), name -> name.endsWith(suffix)));
   }
 
   /** A name that no other test has. */

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
 import dev.braid.core.Start;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.delivery.DeliveryStatus;
@@ -30,7 +29,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -52,7 +50,6 @@ class TakeoverTest {
             return "_braid_positions";
           });
 
-  private final Set<String> earlierLogs = Broker.positionLogs();
   private final String topic = Broker.newName();
   private final Kafka kafka = Kafka.to(Broker.ADDRESS, topic);
   private final TestDatabase db = new TestDatabase();
@@ -171,9 +168,10 @@ class TakeoverTest {
   @Test
   void anOpenTransactionAmongOtherPositionsHoldsNoTakeoverUp() {
     db.write(1);
-    drain(orders, Kafka.to(Broker.ADDRESS, Broker.newName()));
+    String elsewhere = Broker.newName();
+    drain(orders, Kafka.to(Broker.ADDRESS, elsewhere));
     orders.group("relay").drop().block();
-    String others = newLog();
+    String others = Broker.positionsOf(elsewhere);
     try (KafkaProducer<byte[], byte[]> other =
         Broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", 600_000))) {
       other.initTransactions();
@@ -194,7 +192,7 @@ class TakeoverTest {
   void aPositionInTheTopicThatAllOnceSharedIsGoneOnFrom() {
     db.write(1, 2);
     drain(orders, kafka);
-    String own = newLog();
+    String own = Broker.positionsOf(topic);
     ConsumerRecord<byte[], byte[]> receipt = Iterables.getLast(Broker.committed(own));
     try (KafkaProducer<byte[], byte[]> producer = Broker.producer(Map.of())) {
       var unused =
@@ -220,20 +218,16 @@ class TakeoverTest {
             .hasMessageMatching(
                 "Kafka has lost the end .* hangs in " + topic + "-\\d from offset \\d+\\. .*");
         assertThat(Broker.written(topic)).hasSize(2);
-        orders.group("relay").checkpoints(store).seek(Start.earliest()).block(PATIENCE);
-        second.resume();
-        awaitDelivered(second);
+      }
+      orders.group("relay").checkpoints(store).seek(Start.earliest()).block(PATIENCE);
+      try (Delivery third =
+          Delivery.start(orders, "relay", kafka, group -> group.checkpoints(store))) {
+        awaitDelivered(third);
       }
     }
     assertThat(Broker.committed(topic))
         .map(record -> Deliveries.json(record.key()).at("/key/ID").asLong())
         .containsExactlyInAnyOrder(1L, 1L, 99L, 99L);
-  }
-
-  /** The one topic of positions that this test has made so far. */
-  private String newLog() {
-    waitUntil(() -> !earlierLogs.containsAll(Broker.positionLogs()));
-    return Iterables.getOnlyElement(Sets.difference(Broker.positionLogs(), earlierLogs));
   }
 
   @Test
@@ -279,7 +273,9 @@ class TakeoverTest {
       var unused =
           producer.send(
               new ProducerRecord<>(
-                  newLog(), Iterables.getLast(Broker.committed(newLog())).key(), null));
+                  Broker.positionsOf(topic),
+                  Iterables.getLast(Broker.committed(Broker.positionsOf(topic))).key(),
+                  null));
     }
     assertThatThrownBy(() -> drain(orders, kafka))
         .hasMessageContaining("position is not in _braid_positions");

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AnswerTest {
   private static final Instant NOW = Instant.parse("2025-01-15T09:30:00Z");
-  private static final Request REQUEST = new Request("msg_1", new byte[0], 0, null);
+  private static final Request REQUEST = new Request("msg_1", new byte[0], 0, null, null);
 
   @ParameterizedTest
   @ValueSource(ints = {408, 409, 425, 429, 500, 501, 502, 503, 599})

@@ -172,8 +172,11 @@ class WebhookTest {
     assertThat(inbox.posts.get(2).id()).isEqualTo(inbox.posts.get(1).id());
   }
 
-  @Test
-  void onPhoenixARetryIsTheSameAfterARestartASplitAndALateEvent() {
+  /** The first request has a body that is stored, or one that is too large for that. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2_200_000})
+  void onPhoenixARetryIsTheSameAfterARestartASplitAndALateEvent(int length) {
+    String first = "a".repeat(length);
     try (SimulatedPhoenix phoenix = SimulatedPhoenix.create();
         Braid cluster =
             Braid.connect(
@@ -181,8 +184,9 @@ class WebhookTest {
                 SourceSettings.defaults()
                     .withSettleTime(Duration.ofMillis(50))
                     .withMaxLookback(Duration.ofDays(1)))) {
-      phoenix.execute(TABLE, "CREATE CDC c ON t", "UPSERT INTO t VALUES (1, 'a')");
+      phoenix.execute(TABLE, "CREATE CDC c ON t");
       Withheld late = phoenix.delayEvents("UPSERT INTO t VALUES (5, 'late')");
+      phoenix.execute("UPSERT INTO t VALUES (1, LPAD('a', " + length + ", 'a'))");
       phoenix.execute("UPSERT INTO t VALUES (9, 'a')");
       inbox.otherwise = 503;
       try (Delivery ignored = Delivery.start(cluster.stream("c"), "g", webhook)) {
@@ -199,6 +203,8 @@ class WebhookTest {
       }
       assertThat(inbox.posts.get(refused).id()).isEqualTo(inbox.posts.get(0).id());
       assertThat(inbox.accepted())
+          .map(change -> change.equals("1=" + first) ? "1=a" : change)
+          .containsOnlyOnce("1=a")
           .containsSubsequence("1=a", "1=b")
           .containsSubsequence("9=a", "9=b");
     }

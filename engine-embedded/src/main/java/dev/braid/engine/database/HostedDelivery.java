@@ -55,7 +55,7 @@ final class HostedDelivery {
    */
   void tryToStart() {
     try {
-      start();
+      start(true);
     } catch (EngineException e) {
       LOG.log(
           Level.WARNING,
@@ -68,11 +68,15 @@ final class HostedDelivery {
 
   /** Opens it, and has it deliver unless it is paused, has halted or has finished. */
   void start() {
+    start(false);
+  }
+
+  private void start(boolean patient) {
     Capture now = current();
     try {
       DeliveryProvider.Handle known = handle == null ? create() : handle;
       handle = known;
-      known.open();
+      known.open(patient);
       if (!now.paused() && requireNonNull(now.delivery()).end() == null) {
         known.resume();
       }

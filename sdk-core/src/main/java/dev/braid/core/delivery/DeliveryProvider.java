@@ -110,9 +110,10 @@ public interface DeliveryProvider {
     /**
      * Takes what it keeps while it is paused too, such as a port, unless it has it.
      *
+     * @param patient whether what is taken is tried for again, as nobody is there to be told
      * @throws BraidException if it cannot
      */
-    void open();
+    void open(boolean patient);
 
     /**
      * Opens it and starts to deliver, unless it is delivering.

@@ -11,13 +11,16 @@ import dev.braid.core.BraidException;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.event.PackedEvent;
+import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,15 +41,27 @@ public final class Encoder {
 
   private static final int END_OF_STATEMENT = 1;
 
+  private static final System.Logger LOG = System.getLogger(Encoder.class.getName());
+  private static final String CANNOT = "The binlog cannot go on: ";
+  private static final String ANEW =
+      ", and begin a new binlog: drop the change stream and create it again, or relay into a new directory.";
+
   private final Target target;
+  private final boolean unfitAsNull;
 
   /** By their names in MySQL. */
   private final Map<TableName, MysqlTable> tables = new HashMap<>();
 
+  private final Set<String> nulled = new HashSet<>();
   private @Nullable MysqlTable recent;
 
-  /** Goes on from where these tables have been announced. */
-  public Encoder(Collection<TableSchema> announced, Target target) {
+  /**
+   * Goes on from where these tables have been announced.
+   *
+   * @param unfitAsNull whether NULL stands for a value outside a key that MySQL cannot hold
+   */
+  public Encoder(Collection<TableSchema> announced, boolean unfitAsNull, Target target) {
+    this.unfitAsNull = unfitAsNull;
     this.target = target;
     announced.forEach(schema -> tables.put(nameOf(schema), new MysqlTable(schema)));
   }
@@ -70,7 +85,7 @@ public final class Encoder {
           schema.table(),
           old == null ? "" : old.schema.table());
     } catch (IllegalArgumentException e) {
-      throw unfit(e, "Use another name");
+      throw new BraidException(CANNOT + e.getMessage() + ". Use another name" + ANEW, e);
     }
     MysqlTable table = new MysqlTable(schema);
     if (old == null) {
@@ -116,15 +131,17 @@ public final class Encoder {
     }
     do {
       PackedEvent change = (PackedEvent) requireNonNull(changes.next());
-      try {
-        if (type != EventType.WRITE_ROWS) {
-          table.writeRow(requireNonNull(change.beforeCells()), out);
-        }
-        if (type != EventType.DELETE_ROWS) {
-          table.writeRow(requireNonNull(change.afterCells()), out);
-        }
-      } catch (IllegalArgumentException e) {
-        throw unfit(e, "It is in the " + change + ". Correct the row");
+      if (type != EventType.WRITE_ROWS) {
+        table.writeRow(
+            requireNonNull(change.beforeCells()),
+            out,
+            (column, reason) -> onUnfit(change, column, reason));
+      }
+      if (type != EventType.DELETE_ROWS) {
+        table.writeRow(
+            requireNonNull(change.afterCells()),
+            out,
+            (column, reason) -> onUnfit(change, column, reason));
       }
     } while (out.size() < ROWS_BYTES
         && changes.hasNext()
@@ -162,13 +179,23 @@ public final class Encoder {
     return table;
   }
 
-  private static BraidException unfit(IllegalArgumentException reason, String remedy) {
-    return new BraidException(
-        "The binlog cannot go on: "
-            + reason.getMessage()
-            + ". "
-            + remedy
-            + ", and begin a new binlog: drop the change stream and create it again, or relay into a new directory.",
-        reason);
+  /** Returns if NULL is to be written. That is logged once for each column. */
+  private void onUnfit(ChangeEvent change, Column column, String reason) {
+    String name = change.table() + "." + column.label();
+    String found = name + " has " + reason + ". It is in the " + change + ". ";
+    if (column.isKey()) {
+      throw new BraidException(CANNOT + found + "Correct the row" + ANEW);
+    }
+    if (!unfitAsNull) {
+      throw new BraidException(
+          CANNOT
+              + found
+              + "To write NULL for such values, set UNFIT_VALUES = 'null' and resume the delivery.");
+    }
+    if (nulled.add(name)) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          found + "The binlog has NULL for that, and for any more such values.");
+    }
   }
 }

@@ -130,9 +130,9 @@ final class MysqlTable {
   /**
    * Appends a row, given its {@link Cells}.
    *
-   * @throws IllegalArgumentException with the column and the reason, if a value does not fit
+   * @param onUnfit is told why a value does not fit, which becomes NULL unless it throws
    */
-  void writeRow(ByteCursor cells, ByteSink out) {
+  void writeRow(ByteCursor cells, ByteSink out, BiConsumer<Column, String> onUnfit) {
     int nulls = out.size();
     for (int i = bitmapBytes(); i > 0; i--) {
       out.put(0);
@@ -140,16 +140,15 @@ final class MysqlTable {
     for (int place = 0; place < types.size(); place++) {
       Column column = schema.columns().get(place);
       Object value = Cells.read(column.type(), cells);
-      if (value == null && !column.isKey()) {
-        out.array()[nulls + place / 8] |= (byte) (1 << place % 8);
-        continue;
-      }
       try {
-        writeValue(types.get(place), value, out);
+        if (value != null || column.isKey()) {
+          writeValue(types.get(place), value, out);
+          continue;
+        }
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(
-            schema.table() + "." + column.label() + " has " + e.getMessage(), e);
+        onUnfit.accept(column, String.valueOf(e.getMessage()));
       }
+      out.array()[nulls + place / 8] |= (byte) (1 << place % 8);
     }
   }
 

@@ -89,7 +89,8 @@ sealed interface MysqlType {
   /**
    * Appends a value to a row.
    *
-   * @throws IllegalArgumentException with what kind of value it is, if it does not fit
+   * @throws IllegalArgumentException with what kind of value it is, if it does not fit. It has then
+   *     appended nothing.
    */
   void write(Object value, ByteSink out);
 

@@ -1,7 +1,7 @@
 package dev.braid.delivery.binlog.replication;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.braid.core.BraidException;
+import dev.braid.delivery.Outage;
 import dev.braid.delivery.binlog.file.BinlogFiles;
 import java.io.Closeable;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class ReplicationServer implements Closeable {
   private final Map<Socket, Thread> sessions = new ConcurrentHashMap<>();
   private final Thread acceptor;
 
-  ReplicationServer(Settings settings, BinlogFiles files, Duration patience) {
+  ReplicationServer(Settings settings, BinlogFiles files, Duration patience) throws Outage {
     this.account = settings.account();
     this.files = files;
     this.patience = patience;
@@ -47,26 +47,23 @@ public final class ReplicationServer implements Closeable {
     acceptor.start();
   }
 
-  /**
-   * Begins to listen.
-   *
-   * @throws BraidException if it cannot
-   */
-  public static ReplicationServer start(Settings settings, BinlogFiles files) {
+  /** Begins to listen. */
+  public static ReplicationServer start(Settings settings, BinlogFiles files) throws Outage {
     return new ReplicationServer(settings, files, PATIENCE);
   }
 
-  private static ServerSocket listen(Settings settings) {
+  private static ServerSocket listen(Settings settings) throws Outage {
     try {
       return new ServerSocket(
           settings.port(), MAX_CONNECTIONS, InetAddress.getByName(settings.host()));
     } catch (IOException e) {
-      throw new BraidException(
+      throw new Outage(
           "The binlog cannot be served on "
               + settings.address()
               + ": "
               + e.getMessage()
-              + ". Free that port and resume the delivery, or set another PORT or HOST.",
+              + ". Free that port, or set another PORT or HOST.",
+          Duration.ZERO,
           e);
     }
   }

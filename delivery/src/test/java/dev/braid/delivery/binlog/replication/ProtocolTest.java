@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.braid.delivery.Ports;
 import dev.braid.delivery.binlog.file.BinlogFiles;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -31,13 +32,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProtocolTest {
   private static final int FULL = 0xFF_FFFF;
 
-  private static ReplicationServer.Settings settings() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return new ReplicationServer.Settings(
-          free.getInetAddress().getHostAddress(),
-          free.getLocalPort(),
-          new Account("user", "password"));
-    }
+  private static ReplicationServer.Settings settings() {
+    return new ReplicationServer.Settings(
+        InetAddress.getLoopbackAddress().getHostAddress(),
+        Ports.free(),
+        new Account("user", "password"));
   }
 
   private static byte[] read(Socket socket) throws IOException {
