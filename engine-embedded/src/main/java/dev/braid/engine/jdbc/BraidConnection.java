@@ -1,5 +1,9 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
+import dev.braid.engine.jdbc.metadata.DatabaseFacts;
+import dev.braid.engine.jdbc.result.BraidArray;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Session;
 import java.sql.Array;
@@ -10,6 +14,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /** A session, as JDBC shows it. */
@@ -20,16 +25,15 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   private volatile boolean readOnly;
   private volatile int networkTimeout;
 
+  /** Whether it has tried to write since its transaction began. */
+  private volatile boolean writing;
+
   BraidConnection(String url, Session session) {
     this.url = url;
     this.session = session;
   }
 
-  String url() {
-    return url;
-  }
-
-  Session session() throws SQLException {
+  private Session session() throws SQLException {
     checkOpen();
     return session;
   }
@@ -46,9 +50,13 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
     }
   }
 
-  void checkWritable() throws SQLException {
+  /** Precedes each run of a statement that is not read-only. */
+  void beginWrite(Prepared statement) throws SQLException {
     if (readOnly) {
       throw Failures.of("25502", "The connection is read-only. Call setReadOnly(false) to write.");
+    }
+    if (!writing && statement.isTransactional() && !session.autoCommit()) {
+      writing = true;
     }
   }
 
@@ -65,6 +73,9 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
+    if (on) {
+      writing = false;
+    }
     Failures.run(() -> session().autoCommit(on));
   }
 
@@ -75,11 +86,13 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
 
   @Override
   public void commit() throws SQLException {
+    writing = false;
     Failures.run(() -> session().commit());
   }
 
   @Override
   public void rollback() throws SQLException {
+    writing = false;
     Failures.run(() -> session().rollback());
   }
 
@@ -96,7 +109,11 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
     Failures.checkGiven("executor", executor);
     if (!closed) {
       closed = true;
-      executor.execute(session::close);
+      try {
+        executor.execute(session::close);
+      } catch (RejectedExecutionException e) {
+        session.close();
+      }
     }
   }
 
@@ -125,15 +142,9 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
     Failures.checkNotNegative("timeout", timeoutSeconds);
     return timeoutSeconds == 0
         ? answers()
-        : CompletableFuture.supplyAsync(this::answers, BraidConnection::inBackground)
+        : CompletableFuture.supplyAsync(this::answers, BraidDriver::inBackground)
             .completeOnTimeout(false, timeoutSeconds, TimeUnit.SECONDS)
             .join();
-  }
-
-  private static void inBackground(Runnable probe) {
-    Thread thread = new Thread(probe, "braid-connection-probe");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   private boolean answers() {
@@ -147,12 +158,17 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
-    return DatabaseFacts.of(this);
+    return DatabaseFacts.of(this, url, () -> session().relations());
   }
 
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     checkOpen();
+    if (readOnly && writing) {
+      throw Failures.of(
+          "25001",
+          "A transaction that has written cannot become read-only. Commit or roll back first.");
+    }
     this.readOnly = readOnly;
   }
 
@@ -165,6 +181,8 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
     checkOpen();
+    Failures.checkGiven("type name", typeName);
+    Failures.checkGiven("array", elements);
     return BraidArray.of(typeName, elements);
   }
 }

@@ -1,5 +1,7 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -47,7 +49,7 @@ public final class BraidDataSource implements DataSource, SelfWrapper {
           "08001",
           "The data source has no URL. Set its url to jdbc:braid:mem:NAME or jdbc:braid:file:DIR.");
     }
-    return BraidDriver.open(target, password);
+    return BraidDriver.open(target, password, loginTimeout);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.braid.engine.jdbc;
 
 import dev.braid.core.wire.Endpoint;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.metadata.DatabaseFacts;
 import dev.braid.engine.remote.HttpSession;
 import dev.braid.engine.session.EmbeddedSession;
 import java.sql.Connection;
@@ -9,15 +11,18 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLTimeoutException;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The driver of {@code jdbc:braid:} URLs. {@link DriverManager} finds it by itself. */
 public final class BraidDriver implements Driver {
-  static final int MAJOR_VERSION = 0;
-  static final int MINOR_VERSION = 1;
 
   static {
     try {
@@ -27,24 +32,69 @@ public final class BraidDriver implements Driver {
     }
   }
 
-  static Connection open(String url, @Nullable String password) throws SQLException {
+  /** A server has so many seconds to answer, or with 0 as long as a call would wait. */
+  static Connection open(String url, @Nullable String password, int timeoutSeconds)
+      throws SQLException {
     if (Endpoint.accepts(url)) {
-      HttpSession session = Failures.call(() -> HttpSession.open(url, password));
+      HttpSession session =
+          Failures.call(
+              () ->
+                  timeoutSeconds > 0
+                      ? openWithin(timeoutSeconds, url, password)
+                      : HttpSession.open(url, password));
       return new BraidConnection(session.url(), session);
     }
     return new BraidConnection(url, Failures.call(() -> EmbeddedSession.open(url)));
+  }
+
+  private static HttpSession openWithin(int seconds, String url, @Nullable String password)
+      throws SQLException {
+    CompletableFuture<HttpSession> opened = new CompletableFuture<>();
+    inBackground(
+        () -> {
+          try {
+            HttpSession session = HttpSession.open(url, password);
+            if (!opened.complete(session)) {
+              session.close();
+            }
+          } catch (SQLException | RuntimeException e) {
+            opened.completeExceptionally(e);
+          }
+        });
+    try {
+      return opened.orTimeout(seconds, TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        throw new SQLTimeoutException(
+            "The server did not answer within the login timeout of " + seconds + " s.", "08001");
+      }
+      throw e.getCause() instanceof SQLException refusal
+          ? refusal
+          : new SQLException("The connection failed to open.", "08001", e.getCause());
+    }
+  }
+
+  /** Runs work that its caller may stop waiting for. */
+  static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "braid-jdbc-wait");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties properties)
       throws SQLException {
     return acceptsURL(url)
-        ? open(url, properties == null ? null : properties.getProperty("password"))
+        ? open(
+            url,
+            properties == null ? null : properties.getProperty("password"),
+            DriverManager.getLoginTimeout())
         : null;
   }
 
   @Override
-  public boolean acceptsURL(String url) {
+  public boolean acceptsURL(String url) throws SQLException {
+    Failures.checkGiven("URL", url);
     return url.toLowerCase(Locale.ROOT).startsWith("jdbc:braid:");
   }
 
@@ -55,12 +105,12 @@ public final class BraidDriver implements Driver {
 
   @Override
   public int getMajorVersion() {
-    return MAJOR_VERSION;
+    return DatabaseFacts.MAJOR_VERSION;
   }
 
   @Override
   public int getMinorVersion() {
-    return MINOR_VERSION;
+    return DatabaseFacts.MINOR_VERSION;
   }
 
   @Override

@@ -3,6 +3,10 @@ package dev.braid.engine.jdbc;
 import com.google.common.primitives.Ints;
 import dev.braid.core.type.ValueException;
 import dev.braid.engine.error.Cancellation;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.metadata.ParameterFacts;
+import dev.braid.engine.jdbc.result.ColumnFacts;
+import dev.braid.engine.jdbc.result.JdbcValues;
 import dev.braid.engine.session.Prepared;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -14,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement with its bound values and its batch. */
-final class BraidPreparedStatement extends BraidStatement implements TypedSetters {
+final class BraidPreparedStatement extends BraidStatement implements StreamSetters {
   private static final Object UNBOUND = new Object();
 
   private final Prepared statement;
@@ -29,7 +33,7 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
   }
 
   @Override
-  String accept(String sql) throws SQLException {
+  void accept(String sql) throws SQLException {
     throw Failures.of(
         "HY000", "A prepared statement runs only its own SQL. Call the method with no argument.");
   }
@@ -100,7 +104,7 @@ final class BraidPreparedStatement extends BraidStatement implements TypedSetter
   public long[] executeLargeBatch() throws SQLException {
     Cancellation run = begin();
     try {
-      connection.checkWritable();
+      connection.beginWrite(statement);
       return statement.executeBatch(batch, run);
     } catch (SQLException e) {
       throw Failures.batch(Failures.typed(e), new long[0]);

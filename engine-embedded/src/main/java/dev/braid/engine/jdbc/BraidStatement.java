@@ -3,6 +3,9 @@ package dev.braid.engine.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.braid.engine.error.Cancellation;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
+import dev.braid.engine.jdbc.result.BraidResultSet;
 import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Result;
 import dev.braid.engine.session.Rows;
@@ -37,22 +40,22 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
   }
 
   /** Every call that brings its own SQL passes here, so that a prepared statement can refuse it. */
-  String accept(String sql) throws SQLException {
+  void accept(String sql) throws SQLException {
     checkOpen();
-    return sql;
+    Failures.checkGiven("SQL", sql);
   }
 
   final boolean run(Prepared statement, @Nullable Object[] parameters, Cancellation run)
       throws SQLException {
     if (!statement.isReadOnly()) {
-      connection.checkWritable();
+      connection.beginWrite(statement);
     }
     Result result = Failures.call(() -> statement.execute(parameters, run));
     if (result instanceof Result.Count count) {
       updateCount = count.rows();
       return false;
     }
-    results = new BraidResultSet(this, (Rows) result, getLargeMaxRows());
+    results = new BraidResultSet(this, this::resultClosed, (Rows) result);
     return true;
   }
 
@@ -72,7 +75,7 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
       throw Failures.of("XCL08", "The statement is a query, and was not run. Use executeQuery.");
     } else if (statement.isQuery()) {
       // Tools run all DDL this way. The session knows whether the row of a CREATE may be left out.
-      connection.checkWritable();
+      connection.beginWrite(statement);
       updateCount =
           Failures.call(() -> statement.executeBatch(Collections.singletonList(parameters), run))[
               0];
@@ -92,7 +95,7 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
   }
 
   /** A result that a later run has replaced completes nothing. */
-  final void resultClosed(BraidResultSet result) throws SQLException {
+  private void resultClosed(BraidResultSet result) throws SQLException {
     if (result.equals(results) && !isClosed() && isCloseOnCompletion()) {
       close();
     }
@@ -117,25 +120,29 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
 
   @Override
   public boolean execute(String sql) throws SQLException {
+    accept(sql);
     Cancellation run = begin();
-    return run(connection.prepare(accept(sql)), NO_PARAMETERS, run);
+    return run(connection.prepare(sql), NO_PARAMETERS, run);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
+    accept(sql);
     Cancellation run = begin();
-    return query(connection.prepare(accept(sql)), NO_PARAMETERS, run);
+    return query(connection.prepare(sql), NO_PARAMETERS, run);
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
+    accept(sql);
     Cancellation run = begin();
-    return update(connection.prepare(accept(sql)), NO_PARAMETERS, run);
+    return update(connection.prepare(sql), NO_PARAMETERS, run);
   }
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    batch.add(accept(sql));
+    accept(sql);
+    batch.add(sql);
   }
 
   @Override

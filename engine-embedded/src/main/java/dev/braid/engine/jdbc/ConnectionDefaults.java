@@ -1,5 +1,6 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.engine.jdbc.contract.Failures;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLClientInfoException;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of a connection that have one possible value, and the overloads that name them. */
 abstract class ConnectionDefaults extends ConnectionRefusals {
+  private volatile @Nullable SQLWarning warning;
+
   abstract void checkOpen() throws SQLException;
 
   @Override
@@ -117,12 +120,13 @@ abstract class ConnectionDefaults extends ConnectionRefusals {
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     checkOpen();
-    return null;
+    return warning;
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     checkOpen();
+    warning = null;
   }
 
   @Override
@@ -133,18 +137,23 @@ abstract class ConnectionDefaults extends ConnectionRefusals {
 
   @Override
   public void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
-    throw new SQLClientInfoException("Braid keeps no client information.", "0A000", Map.of());
+    ignoreClientInfo(true);
   }
 
   @Override
   public void setClientInfo(Properties properties) throws SQLClientInfoException {
+    ignoreClientInfo(properties != null && !properties.isEmpty());
+  }
+
+  /** JDBC asks for a warning. One stands for all, so that a pooled connection gathers none. */
+  private void ignoreClientInfo(boolean any) throws SQLClientInfoException {
     try {
       checkOpen();
     } catch (SQLException e) {
       throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
     }
-    for (String name : properties.stringPropertyNames()) {
-      setClientInfo(name, properties.getProperty(name));
+    if (any) {
+      warning = new SQLWarning("Braid keeps no client information.", "01000");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.engine.jdbc.contract.Failures;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;

@@ -1,5 +1,6 @@
 package dev.braid.engine.jdbc;
 
+import dev.braid.engine.jdbc.contract.Failures;
 import java.io.InputStream;
 import java.io.Reader;
 import java.net.URL;
@@ -12,30 +13,15 @@ import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 
-/** Refuses to bind streams, and types that no column has. */
+/** Refuses to bind streams of unknown length, and types that no column has. */
 interface SetterRefusals extends PreparedStatement {
   private static SQLException otherSetter() {
     return Failures.unsupported("this setter. Use setString, setBytes or setObject");
   }
 
-  @Override
-  default void setAsciiStream(int parameter, InputStream value, int length) throws SQLException {
-    throw otherSetter();
-  }
-
   @Deprecated
   @Override
   default void setUnicodeStream(int parameter, InputStream value, int length) throws SQLException {
-    throw otherSetter();
-  }
-
-  @Override
-  default void setBinaryStream(int parameter, InputStream value, int length) throws SQLException {
-    throw otherSetter();
-  }
-
-  @Override
-  default void setCharacterStream(int parameter, Reader value, int length) throws SQLException {
     throw otherSetter();
   }
 
@@ -91,21 +77,6 @@ interface SetterRefusals extends PreparedStatement {
 
   @Override
   default void setSQLXML(int parameter, SQLXML value) throws SQLException {
-    throw otherSetter();
-  }
-
-  @Override
-  default void setAsciiStream(int parameter, InputStream value, long length) throws SQLException {
-    throw otherSetter();
-  }
-
-  @Override
-  default void setBinaryStream(int parameter, InputStream value, long length) throws SQLException {
-    throw otherSetter();
-  }
-
-  @Override
-  default void setCharacterStream(int parameter, Reader value, long length) throws SQLException {
     throw otherSetter();
   }
 

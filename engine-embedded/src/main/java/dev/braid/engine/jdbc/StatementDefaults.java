@@ -1,6 +1,11 @@
 package dev.braid.engine.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Ints;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.result.ListedRows;
+import dev.braid.engine.syntax.ExprText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -13,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 abstract class StatementDefaults implements Statement {
   private long maxRows;
   private int fetchSize;
+  private int fetchDirection = ResultSet.FETCH_FORWARD;
   private boolean poolable;
   private boolean closeOnCompletion;
   private int timeoutSeconds;
@@ -197,9 +203,24 @@ abstract class StatementDefaults implements Statement {
     checkOpen();
   }
 
+  /** JDBC has a database with no positioned updates ignore this. */
   @Override
   public void setCursorName(String name) throws SQLException {
-    throw Failures.unsupported("named cursors");
+    checkOpen();
+  }
+
+  /**
+   * JDBC's own way leaves backslashes alone, and here one of them would escape the closing quote.
+   */
+  @Override
+  public String enquoteLiteral(String text) throws SQLException {
+    checkOpen();
+    return ExprText.literal(requireNonNull(text));
+  }
+
+  @Override
+  public String enquoteNCharLiteral(String text) throws SQLException {
+    return enquoteLiteral(text);
   }
 
   /** It is a hint, which JDBC lets a driver ignore. */
@@ -212,12 +233,13 @@ abstract class StatementDefaults implements Statement {
         ResultSet.FETCH_FORWARD,
         ResultSet.FETCH_REVERSE,
         ResultSet.FETCH_UNKNOWN);
+    fetchDirection = direction;
   }
 
   @Override
   public int getFetchDirection() throws SQLException {
     checkOpen();
-    return ResultSet.FETCH_FORWARD;
+    return fetchDirection;
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** The JDBC driver. It knows the database only as a session. */
+/** The JDBC driver, its connections and its statements. It knows the database only as a session. */
 @NullMarked
 package dev.braid.engine.jdbc;
 

@@ -86,6 +86,11 @@ class ClosingTest {
     Statement statement = connection.createStatement();
     assertFails("HY009", () -> statement.execute(null));
     assertFails("HY009", () -> connection.abort(null));
+    assertFails("HY009", () -> statement.addBatch(null));
+    assertFails("HY009", () -> statement.unwrap(null));
+    assertFails("HY009", () -> connection.createArrayOf(null, new Object[0]));
+    assertFails("HY009", () -> new BraidDriver().connect(null, null));
+    assertFails("07009", () -> statement.executeQuery("SELECT 1").getMetaData().isReadOnly(2));
     assertFails("HY024", () -> statement.execute("SELECT 1", 7));
     assertFails("HY024", () -> statement.getMoreResults(7));
     assertFails("HY024", () -> statement.setFetchDirection(7));

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Defaults;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.braid.engine.jdbc.metadata.DatabaseFacts;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Types;
 import java.util.HashSet;
 import java.util.List;
@@ -105,26 +104,21 @@ class ToolsTest {
   }
 
   @Test
-  void everyMetadataMethodAnswersOrSaysThatItIsNotSupported() throws Exception {
+  void everyMetadataMethodAnswers() throws Exception {
     DatabaseMetaData facts = db.connection.getMetaData();
     Set<String> names = new HashSet<>();
     for (Method method : DatabaseMetaData.class.getDeclaredMethods()) {
       names.add(method.getName());
-      try {
-        Object answer =
-            method.invoke(
-                facts,
-                Stream.of(method.getParameterTypes())
-                    .map(type -> (Object) Defaults.defaultValue(type))
-                    .toArray());
-        assertThat(answer instanceof ResultSet rows ? Scratch.rows(rows) : answer)
-            .as(method.getName())
-            .isNotNull();
-      } catch (InvocationTargetException e) {
-        assertThat(e.getCause())
-            .as(method.getName())
-            .isInstanceOf(SQLFeatureNotSupportedException.class);
-      }
+
+      Object answer =
+          method.invoke(
+              facts,
+              Stream.of(method.getParameterTypes())
+                  .map(type -> (Object) Defaults.defaultValue(type))
+                  .toArray());
+      assertThat(answer instanceof ResultSet rows ? Scratch.rows(rows) : answer)
+          .as(method.getName())
+          .isNotNull();
     }
     Properties answers = new Properties();
     answers.load(DatabaseFacts.class.getResourceAsStream("metadata.properties"));

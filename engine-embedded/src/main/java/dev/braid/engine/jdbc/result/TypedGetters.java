@@ -1,5 +1,6 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayInputStream;
@@ -240,5 +241,18 @@ abstract class TypedGetters extends ForwardOnlyResults {
   @Override
   public @Nullable InputStream getBinaryStream(String label) throws SQLException {
     return getBinaryStream(findColumn(label));
+  }
+
+  @Override
+  public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+    String text = getString(column);
+    return text == null
+        ? null
+        : new ByteArrayInputStream(JdbcValues.ascii(text).getBytes(US_ASCII));
+  }
+
+  @Override
+  public @Nullable InputStream getAsciiStream(String label) throws SQLException {
+    return getAsciiStream(findColumn(label));
   }
 }

@@ -1,22 +1,28 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.metadata;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
+import dev.braid.engine.jdbc.result.JdbcValues;
+import dev.braid.engine.jdbc.result.TypeFacts;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a statement's parameters. One that takes any type is described as VARCHAR. */
-final class ParameterFacts implements ParameterMetaData, SelfWrapper {
+public final class ParameterFacts implements ParameterMetaData, SelfWrapper {
   private final List<@Nullable DataType> types;
 
-  ParameterFacts(List<@Nullable DataType> types) {
+  public ParameterFacts(List<@Nullable DataType> types) {
     this.types = types;
   }
 
+  @CanIgnoreReturnValue
   private DataType at(int parameter) throws SQLException {
     return requireNonNullElse(
         types.get(Failures.index("parameter", parameter, types.size())),
@@ -59,12 +65,14 @@ final class ParameterFacts implements ParameterMetaData, SelfWrapper {
   }
 
   @Override
-  public int isNullable(int parameter) {
+  public int isNullable(int parameter) throws SQLException {
+    at(parameter);
     return parameterNullableUnknown;
   }
 
   @Override
-  public int getParameterMode(int parameter) {
+  public int getParameterMode(int parameter) throws SQLException {
+    at(parameter);
     return parameterModeIn;
   }
 }

@@ -1,4 +1,4 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.contract;
 
 import com.google.common.primitives.Ints;
 import dev.braid.core.type.ValueException;
@@ -16,18 +16,18 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each failure the {@link SQLException} subclass that JDBC assigns to its SQLSTATE. */
-final class Failures {
-  interface Call<T> {
+public final class Failures {
+  public interface Call<T> {
     T get() throws SQLException;
   }
 
-  interface Action {
+  public interface Action {
     void run() throws SQLException;
   }
 
   private Failures() {}
 
-  static <T> T call(Call<T> call) throws SQLException {
+  public static <T> T call(Call<T> call) throws SQLException {
     try {
       return call.get();
     } catch (SQLException e) {
@@ -35,7 +35,7 @@ final class Failures {
     }
   }
 
-  static void run(Action action) throws SQLException {
+  public static void run(Action action) throws SQLException {
     try {
       action.run();
     } catch (SQLException e) {
@@ -44,18 +44,18 @@ final class Failures {
   }
 
   /** JDBC has a timeout thrown as it is, also from a batch. */
-  static SQLException batch(SQLException failure, long[] counts) {
+  public static SQLException batch(SQLException failure, long[] counts) {
     return failure instanceof java.sql.SQLTimeoutException
         ? failure
         : new BatchUpdateException(
             failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, failure);
   }
 
-  static SQLException of(String state, String message) {
+  public static SQLException of(String state, String message) {
     return of(state, message, 0, null);
   }
 
-  static SQLException typed(SQLException failure) {
+  public static SQLException typed(SQLException failure) {
     return failure.getClass() != SQLException.class || failure.getSQLState() == null
         ? failure
         : of(
@@ -66,16 +66,16 @@ final class Failures {
   }
 
   /** A value could not be converted at a place, such as "Column TOTAL". */
-  static SQLException at(String place, ValueException failure) {
+  public static SQLException at(String place, ValueException failure) {
     return of(failure.sqlState(), place + ": " + failure.getMessage(), 0, failure);
   }
 
-  static SQLFeatureNotSupportedException unsupported(String feature) {
+  public static SQLFeatureNotSupportedException unsupported(String feature) {
     return new SQLFeatureNotSupportedException("Braid does not support " + feature + ".", "0A000");
   }
 
   /** Turns JDBC's number of a column or parameter, which counts from 1, into an index. */
-  static int index(String what, int number, int count) throws SQLException {
+  public static int index(String what, int number, int count) throws SQLException {
     if (number < 1 || number > count) {
       throw of(
           "07009",
@@ -84,25 +84,25 @@ final class Failures {
     return number - 1;
   }
 
-  static void checkGiven(String what, @Nullable Object value) throws SQLException {
+  public static void checkGiven(String what, @Nullable Object value) throws SQLException {
     if (value == null) {
       throw of("HY009", "The " + what + " cannot be null.");
     }
   }
 
-  static void checkNotNegative(String what, long value) throws SQLException {
+  public static void checkNotNegative(String what, long value) throws SQLException {
     if (value < 0) {
       throw of("HY024", "The " + what + " cannot be negative.");
     }
   }
 
-  static void checkOneOf(String what, int value, int... allowed) throws SQLException {
+  public static void checkOneOf(String what, int value, int... allowed) throws SQLException {
     if (!Ints.contains(allowed, value)) {
       throw of("HY024", "JDBC has no " + what + " with the number " + value + ".");
     }
   }
 
-  static void checkKeysFlag(int flag) throws SQLException {
+  public static void checkKeysFlag(int flag) throws SQLException {
     checkOneOf(
         "flag for generated keys",
         flag,

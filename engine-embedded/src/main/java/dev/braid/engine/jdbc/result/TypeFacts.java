@@ -1,21 +1,21 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
 import dev.braid.core.type.DataType;
 import java.sql.Types;
 
 /** What JDBC's metadata asks about a type. */
-final class TypeFacts {
+public final class TypeFacts {
   private static final int INSTANT_LENGTH = "2024-01-15T09:30:00.000Z".length();
   private static final int UNBOUNDED_DISPLAY = 40;
 
   private TypeFacts() {}
 
-  static String name(DataType type) {
+  public static String name(DataType type) {
     return type.base() + (type.array() ? " ARRAY" : "");
   }
 
   /** Digits, characters or bytes; 0 where there is no bound. */
-  static int precision(DataType type) {
+  public static int precision(DataType type) {
     return switch (type.jdbcType()) {
       case Types.BOOLEAN -> 1;
       case Types.TINYINT -> 3;
@@ -31,7 +31,7 @@ final class TypeFacts {
     };
   }
 
-  static int scale(DataType type) {
+  public static int scale(DataType type) {
     return switch (type.jdbcType()) {
       case Types.DATE, Types.TIME -> 3;
       case Types.TIMESTAMP -> 9;
@@ -52,15 +52,15 @@ final class TypeFacts {
     };
   }
 
-  static boolean isNumber(DataType type) {
+  public static boolean isNumber(DataType type) {
     return Number.class.isAssignableFrom(type.javaClass());
   }
 
-  static boolean isSigned(DataType type) {
+  public static boolean isSigned(DataType type) {
     return isNumber(type) && !name(type).startsWith("UNSIGNED");
   }
 
-  static boolean isText(DataType type) {
+  public static boolean isText(DataType type) {
     return type.javaClass() == String.class;
   }
 }

@@ -1,4 +1,4 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,7 @@ import dev.braid.core.type.DataType;
 import dev.braid.core.type.JavaForms;
 import dev.braid.core.type.SqlType;
 import dev.braid.core.type.ValueException;
+import dev.braid.engine.jdbc.contract.Failures;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,17 +17,18 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An array value. It lives on the heap, so there is nothing to free. */
-final class BraidArray implements Array {
+/** An array value. */
+public final class BraidArray implements Array {
   private final DataType type;
   private final List<?> elements;
+  private volatile boolean freed;
 
   BraidArray(DataType type, List<?> elements) {
     this.type = type;
     this.elements = elements;
   }
 
-  static BraidArray of(String elementType, Object[] elements) throws SQLException {
+  public static BraidArray of(String elementType, Object[] elements) throws SQLException {
     try {
       DataType type = DataType.parse(elementType.toUpperCase(Locale.ROOT) + " ARRAY");
       return new BraidArray(type, (List<?>) requireNonNull(type.coerce(JdbcValues.bind(elements))));
@@ -40,17 +42,20 @@ final class BraidArray implements Array {
   }
 
   @Override
-  public String getBaseTypeName() {
+  public String getBaseTypeName() throws SQLException {
+    checkUsable();
     return type.base().name();
   }
 
   @Override
-  public int getBaseType() {
+  public int getBaseType() throws SQLException {
+    checkUsable();
     return type.elementType().jdbcType();
   }
 
   @Override
-  public Object getArray() {
+  public Object getArray() throws SQLException {
+    checkUsable();
     return JavaForms.converter(type, JdbcValues.defaultClass(type.elementType()).arrayType())
         .apply(elements);
   }
@@ -79,6 +84,7 @@ final class BraidArray implements Array {
   }
 
   private List<?> slice(long first, int count) throws SQLException {
+    checkUsable();
     if (first < 1 || first > elements.size() + 1L || count < 0) {
       throw Failures.of("2202E", "The array has " + elements.size() + " elements, counted from 1.");
     }
@@ -86,7 +92,7 @@ final class BraidArray implements Array {
   }
 
   @Override
-  public Object getArray(Map<String, Class<?>> userTypes) {
+  public Object getArray(Map<String, Class<?>> userTypes) throws SQLException {
     return getArray();
   }
 
@@ -108,7 +114,15 @@ final class BraidArray implements Array {
   }
 
   @Override
-  public void free() {}
+  public void free() {
+    freed = true;
+  }
+
+  private void checkUsable() throws SQLException {
+    if (freed) {
+      throw Failures.of("HY010", "The array was freed.");
+    }
+  }
 
   @Override
   public String toString() {

@@ -1,19 +1,23 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.schema.TableName;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
 import dev.braid.engine.session.ResultColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Describes a result's columns. */
-final class ColumnFacts implements ResultSetMetaData, SelfWrapper {
+public final class ColumnFacts implements ResultSetMetaData, SelfWrapper {
   private final List<ResultColumn> columns;
 
-  ColumnFacts(List<ResultColumn> columns) {
+  public ColumnFacts(List<ResultColumn> columns) {
     this.columns = columns;
   }
 
+  @CanIgnoreReturnValue
   private ResultColumn at(int column) throws SQLException {
     return columns.get(Failures.index("column", column, columns.size()));
   }
@@ -91,37 +95,44 @@ final class ColumnFacts implements ResultSetMetaData, SelfWrapper {
   }
 
   @Override
-  public String getCatalogName(int column) {
+  public String getCatalogName(int column) throws SQLException {
+    at(column);
     return "";
   }
 
   @Override
-  public boolean isAutoIncrement(int column) {
+  public boolean isAutoIncrement(int column) throws SQLException {
+    at(column);
     return false;
   }
 
   @Override
-  public boolean isSearchable(int column) {
+  public boolean isSearchable(int column) throws SQLException {
+    at(column);
     return true;
   }
 
   @Override
-  public boolean isCurrency(int column) {
+  public boolean isCurrency(int column) throws SQLException {
+    at(column);
     return false;
   }
 
   @Override
-  public boolean isReadOnly(int column) {
+  public boolean isReadOnly(int column) throws SQLException {
+    at(column);
     return true;
   }
 
   @Override
-  public boolean isWritable(int column) {
+  public boolean isWritable(int column) throws SQLException {
+    at(column);
     return false;
   }
 
   @Override
-  public boolean isDefinitelyWritable(int column) {
+  public boolean isDefinitelyWritable(int column) throws SQLException {
+    at(column);
     return false;
   }
 }

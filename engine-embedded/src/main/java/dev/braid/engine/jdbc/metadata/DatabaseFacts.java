@@ -1,9 +1,12 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.metadata;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import dev.braid.core.type.DataType;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
+import dev.braid.engine.jdbc.result.ListedRows;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.ResultColumn;
 import java.io.IOException;
@@ -12,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
@@ -28,21 +32,30 @@ import org.jspecify.annotations.Nullable;
  * Answers the many questions of {@link DatabaseMetaData}. Constant answers, and the columns of each
  * listing, stand in {@code metadata.properties}. What is not there is false, 0 or empty.
  */
-final class DatabaseFacts implements InvocationHandler {
+public final class DatabaseFacts implements InvocationHandler {
+  public static final int MAJOR_VERSION = 0;
+  public static final int MINOR_VERSION = 1;
+
   private static final Properties ANSWERS = load();
 
-  private final BraidConnection connection;
+  private final Connection connection;
+  private final String url;
+  private final Failures.Call<List<Relation>> relations;
 
-  private DatabaseFacts(BraidConnection connection) {
+  private DatabaseFacts(
+      Connection connection, String url, Failures.Call<List<Relation>> relations) {
     this.connection = connection;
+    this.url = url;
+    this.relations = relations;
   }
 
-  static DatabaseMetaData of(BraidConnection connection) {
+  public static DatabaseMetaData of(
+      Connection connection, String url, Failures.Call<List<Relation>> relations) {
     return (DatabaseMetaData)
         Proxy.newProxyInstance(
             DatabaseFacts.class.getClassLoader(),
             new Class<?>[] {DatabaseMetaData.class},
-            new DatabaseFacts(connection));
+            new DatabaseFacts(connection, url, relations));
   }
 
   @Override
@@ -53,12 +66,11 @@ final class DatabaseFacts implements InvocationHandler {
     }
     return switch (name) {
       case "getConnection" -> connection;
-      case "getURL", "toString" -> connection.url();
+      case "getURL", "toString" -> url;
       case "isReadOnly" -> connection.isReadOnly();
-      case "getDriverMajorVersion", "getDatabaseMajorVersion" -> BraidDriver.MAJOR_VERSION;
-      case "getDriverMinorVersion", "getDatabaseMinorVersion" -> BraidDriver.MINOR_VERSION;
-      case "getDriverVersion", "getDatabaseProductVersion" ->
-          BraidDriver.MAJOR_VERSION + "." + BraidDriver.MINOR_VERSION;
+      case "getDriverMajorVersion", "getDatabaseMajorVersion" -> MAJOR_VERSION;
+      case "getDriverMinorVersion", "getDatabaseMinorVersion" -> MINOR_VERSION;
+      case "getDriverVersion", "getDatabaseProductVersion" -> MAJOR_VERSION + "." + MINOR_VERSION;
       case "getDefaultTransactionIsolation" -> connection.getTransactionIsolation();
       case "supportsTransactionIsolationLevel" ->
           args[0].equals(connection.getTransactionIsolation());
@@ -68,7 +80,7 @@ final class DatabaseFacts implements InvocationHandler {
       case "supportsResultSetConcurrency" ->
           args[0].equals(ResultSet.TYPE_FORWARD_ONLY) && args[1].equals(ResultSet.CONCUR_READ_ONLY);
       case "getRowIdLifetime" -> RowIdLifetime.ROWID_UNSUPPORTED;
-      case "isWrapperFor" -> ((Class<?>) args[0]).isInstance(proxy);
+      case "isWrapperFor" -> args[0] instanceof Class<?> type && type.isInstance(proxy);
       case "unwrap" -> SelfWrapper.cast(proxy, (Class<?>) args[0]);
       case "equals" -> proxy == args[0];
       case "hashCode" -> System.identityHashCode(proxy);
@@ -89,9 +101,6 @@ final class DatabaseFacts implements InvocationHandler {
 
   private ResultSet listing(String name, Object[] args) throws SQLException {
     String layout = ANSWERS.getProperty(name);
-    if (layout == null) {
-      throw Failures.unsupported("DatabaseMetaData." + name);
-    }
     List<ResultColumn> columns =
         Splitter.on(' ').splitToStream(layout).map(DatabaseFacts::column).toList();
     List<@Nullable Object[]> rows = new ArrayList<>();
@@ -103,7 +112,7 @@ final class DatabaseFacts implements InvocationHandler {
   /** Where a listing has arguments, the first is a catalog, which is ignored as there are none. */
   private Stream<Map<String, Object>> rows(String listing, Object @Nullable [] args)
       throws SQLException {
-    List<Relation> all = Failures.call(() -> connection.session().relations());
+    List<Relation> all = Failures.call(relations);
     IntFunction<@Nullable String> text = index -> args == null ? null : (String) args[index];
     return switch (listing) {
       case "getTableTypes" -> CatalogRows.tableTypes();
@@ -117,6 +126,7 @@ final class DatabaseFacts implements InvocationHandler {
           CatalogRows.columns(
               CatalogRows.matching(all, text.apply(1), text.apply(2)), text.apply(3));
       case "getPrimaryKeys" -> CatalogRows.primaryKeys(all, text.apply(1), text.apply(2));
+      case "getBestRowIdentifier" -> CatalogRows.rowIdentifiers(all, text.apply(1), text.apply(2));
       default -> Stream.of();
     };
   }

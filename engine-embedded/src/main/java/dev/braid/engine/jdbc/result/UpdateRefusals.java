@@ -1,5 +1,6 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
+import dev.braid.engine.jdbc.contract.Failures;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

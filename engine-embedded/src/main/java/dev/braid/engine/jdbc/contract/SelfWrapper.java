@@ -1,11 +1,12 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.contract;
 
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
 /** A JDBC object that wraps nothing but itself. */
-interface SelfWrapper extends Wrapper {
+public interface SelfWrapper extends Wrapper {
   static <T> T cast(Object self, Class<T> type) throws SQLException {
+    Failures.checkGiven("class", type);
     if (!type.isInstance(self)) {
       throw new SQLException("This object is not a " + type.getName() + ".", "HY000");
     }
@@ -19,6 +20,6 @@ interface SelfWrapper extends Wrapper {
 
   @Override
   default boolean isWrapperFor(Class<?> type) {
-    return type.isInstance(this);
+    return type != null && type.isInstance(this);
   }
 }

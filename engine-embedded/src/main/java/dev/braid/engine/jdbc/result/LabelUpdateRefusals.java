@@ -1,4 +1,4 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
 import java.io.InputStream;
 import java.io.Reader;

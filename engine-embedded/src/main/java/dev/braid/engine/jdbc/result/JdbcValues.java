@@ -1,9 +1,14 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Primitives;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.JavaForms;
 import dev.braid.core.type.SqlType;
 import dev.braid.core.type.ValueException;
+import dev.braid.engine.jdbc.contract.Failures;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -22,13 +27,15 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Carries values between JDBC's classes and the forms that {@link DataType} lists. */
-final class JdbcValues {
+public final class JdbcValues {
   private static final DataType INSTANT = DataType.of(SqlType.TIMESTAMP);
+
+  private static final DataType TRUTH = DataType.of(SqlType.BOOLEAN);
 
   private JdbcValues() {}
 
   /** A caller's value in a form that the caller can no longer change. */
-  static @Nullable Object bind(@Nullable Object value) throws SQLException {
+  public static @Nullable Object bind(@Nullable Object value) throws SQLException {
     if (value == null
         || value instanceof String
         || value instanceof Long
@@ -74,8 +81,16 @@ final class JdbcValues {
     return elements;
   }
 
+  /** Refuses text that an ASCII stream would alter. */
+  public static String ascii(String text) throws SQLException {
+    if (!CharMatcher.ascii().matchesAllOf(text)) {
+      throw Failures.of("22021", "The text is not all ASCII. Use a String or a character stream.");
+    }
+    return text;
+  }
+
   /** The class that {@code getObject} gives for a type. */
-  static Class<?> defaultClass(DataType type) {
+  public static Class<?> defaultClass(DataType type) {
     return switch (type.jdbcType()) {
       case Types.DATE -> java.sql.Date.class;
       case Types.TIME -> Time.class;
@@ -97,6 +112,15 @@ final class JdbcValues {
       return value -> new BraidArray(type, (List<?>) value);
     } else if (target == byte[].class && type.javaClass() == byte[].class) {
       return value -> ((byte[]) value).clone();
+    } else if (Primitives.wrap(target) == Boolean.class
+        && (TypeFacts.isNumber(type) || TypeFacts.isText(type))) {
+      // JDBC reads 0 and 1, as numbers or as text, as truths. The type refuses all others.
+      return value ->
+          switch (type.format(value)) {
+            case "0" -> false;
+            case "1" -> true;
+            default -> requireNonNull(TRUTH.coerce(value));
+          };
     }
     return JavaForms.converter(type, target);
   }

@@ -1,8 +1,10 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.braid.core.type.ValueException;
+import dev.braid.engine.jdbc.contract.Failures;
+import dev.braid.engine.jdbc.contract.SelfWrapper;
 import dev.braid.engine.session.ResultColumn;
 import dev.braid.engine.session.Rows;
 import java.sql.ResultSetMetaData;
@@ -17,7 +19,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over rows that are read as it moves. */
-final class BraidResultSet extends TypedGetters implements SelfWrapper {
+public final class BraidResultSet extends TypedGetters implements SelfWrapper {
+  /** Whoever made a result. */
+  public interface Owner {
+    /** Is told when the result's user closes it. */
+    void resultClosed(BraidResultSet result) throws SQLException;
+  }
+
   private enum Place {
     BEFORE_FIRST,
     ON_ROW,
@@ -27,7 +35,8 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
 
   private record Conversion(Class<?> target, UnaryOperator<Object> function) {}
 
-  private final @Nullable BraidStatement statement;
+  private final @Nullable Statement statement;
+  private final Owner owner;
   private final Rows rows;
   private final List<ResultColumn> columns;
   private final long limit;
@@ -38,12 +47,24 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
   private final Map<String, Integer> numbers = new HashMap<>();
   private Place place = Place.BEFORE_FIRST;
   private long count;
+  private int fetchSize;
   private boolean wasNull;
   private volatile boolean cancelled;
 
+  /** It takes its row limit and its fetch size from its statement. */
+  public BraidResultSet(Statement statement, Owner owner, Rows rows) throws SQLException {
+    this(statement, owner, rows, statement.getLargeMaxRows());
+    fetchSize = statement.getFetchSize();
+  }
+
+  BraidResultSet(Rows rows) {
+    this(null, result -> {}, rows, 0);
+  }
+
   /** A {@code maxRows} of 0 means no limit. */
-  BraidResultSet(@Nullable BraidStatement statement, Rows rows, long maxRows) {
+  private BraidResultSet(@Nullable Statement statement, Owner owner, Rows rows, long maxRows) {
     this.statement = statement;
+    this.owner = owner;
     this.rows = rows;
     this.columns = rows.columns();
     this.limit = maxRows == 0 ? Long.MAX_VALUE : maxRows;
@@ -79,6 +100,7 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
       throw Failures.of(
           "24000", "The result is not on a row. Read it only after next() gave true.");
     }
+    Failures.checkGiven("class", type);
     int index = Failures.index("column", column, conversions.length);
     try {
       Object value = rows.get(index);
@@ -162,12 +184,27 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
     return statement;
   }
 
-  void cancel() {
+  @Override
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return fetchSize;
+  }
+
+  /** Rows are read one at a time, so the hint changes nothing. */
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    Failures.checkNotNegative("fetch size", rows);
+    fetchSize = rows;
+  }
+
+  /** Makes the next move fail. Any thread may call this. */
+  public void cancel() {
     cancelled = true;
   }
 
   /** Closes the result, but never its statement. */
-  void release() {
+  public void release() {
     place = Place.CLOSED;
     rows.close();
   }
@@ -175,13 +212,11 @@ final class BraidResultSet extends TypedGetters implements SelfWrapper {
   @Override
   public void close() throws SQLException {
     release();
-    if (statement != null) {
-      statement.resultClosed(this);
-    }
+    owner.resultClosed(this);
   }
 
   @Override
-  public boolean isClosed() {
+  public boolean isClosed() throws SQLException {
     return place == Place.CLOSED || (statement != null && statement.isClosed());
   }
 

@@ -1,5 +1,6 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
+import dev.braid.engine.jdbc.contract.Failures;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -58,19 +59,6 @@ abstract class ForwardOnlyResults extends LabelUpdateRefusals {
     if (direction != FETCH_FORWARD) {
       throw forwardOnly();
     }
-  }
-
-  @Override
-  public int getFetchSize() throws SQLException {
-    checkOpen();
-    return 0;
-  }
-
-  /** Rows are read one at a time, so the hint has no use. */
-  @Override
-  public void setFetchSize(int rows) throws SQLException {
-    checkOpen();
-    Failures.checkNotNegative("fetch size", rows);
   }
 
   @Override
@@ -140,11 +128,6 @@ abstract class ForwardOnlyResults extends LabelUpdateRefusals {
     throw otherGetter();
   }
 
-  @Override
-  public InputStream getAsciiStream(int column) throws SQLException {
-    throw otherGetter();
-  }
-
   @Deprecated
   @Override
   public InputStream getUnicodeStream(int column) throws SQLException {
@@ -154,11 +137,6 @@ abstract class ForwardOnlyResults extends LabelUpdateRefusals {
   @Deprecated
   @Override
   public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
-    throw otherGetter();
-  }
-
-  @Override
-  public InputStream getAsciiStream(String label) throws SQLException {
     throw otherGetter();
   }
 

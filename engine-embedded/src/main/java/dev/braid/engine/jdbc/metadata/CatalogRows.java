@@ -1,8 +1,9 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.metadata;
 
 import dev.braid.core.schema.Column;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
+import dev.braid.engine.jdbc.result.TypeFacts;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.Relation.Attribute;
 import java.sql.DatabaseMetaData;
@@ -101,11 +102,34 @@ final class CatalogRows {
   }
 
   /** JDBC gives names here, and not patterns. */
-  static Stream<Map<String, Object>> primaryKeys(
+  private static Stream<Relation> named(
       List<Relation> relations, @Nullable String schema, @Nullable String table) {
     return relations.stream()
         .filter(relation -> relation.name().name().equals(table))
-        .filter(relation -> schema == null || relation.name().schema().equals(schema))
+        .filter(relation -> schema == null || relation.name().schema().equals(schema));
+  }
+
+  /** Only a table's key tells its rows apart. */
+  static Stream<Map<String, Object>> rowIdentifiers(
+      List<Relation> relations, @Nullable String schema, @Nullable String table) {
+    return named(relations, schema, table)
+        .filter(relation -> relation.kind() == Relation.Kind.TABLE)
+        .flatMap(
+            relation ->
+                IntStream.range(0, relation.attributes().size())
+                    .filter(index -> relation.attributes().get(index).column().isKey())
+                    .mapToObj(
+                        index -> {
+                          Map<String, Object> row = column(relation, index);
+                          row.put("SCOPE", DatabaseMetaData.bestRowSession);
+                          row.put("PSEUDO_COLUMN", DatabaseMetaData.bestRowNotPseudo);
+                          return row;
+                        }));
+  }
+
+  static Stream<Map<String, Object>> primaryKeys(
+      List<Relation> relations, @Nullable String schema, @Nullable String table) {
+    return named(relations, schema, table)
         .flatMap(
             relation ->
                 relation.attributes().stream()

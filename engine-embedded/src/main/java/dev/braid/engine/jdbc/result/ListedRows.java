@@ -1,4 +1,4 @@
-package dev.braid.engine.jdbc;
+package dev.braid.engine.jdbc.result;
 
 import dev.braid.core.type.DataType;
 import dev.braid.engine.session.ResultColumn;
@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that the driver makes itself, such as those of metadata. */
-final class ListedRows implements Rows {
+public final class ListedRows implements Rows {
   private final List<ResultColumn> columns;
   private final List<@Nullable Object[]> rows;
   private int position = -1;
@@ -18,11 +18,11 @@ final class ListedRows implements Rows {
     this.rows = rows;
   }
 
-  static ResultSet resultSet(List<ResultColumn> columns, List<@Nullable Object[]> rows) {
-    return new BraidResultSet(null, new ListedRows(columns, rows), 0);
+  public static ResultSet resultSet(List<ResultColumn> columns, List<@Nullable Object[]> rows) {
+    return new BraidResultSet(new ListedRows(columns, rows));
   }
 
-  static ResultColumn column(String name, DataType type) {
+  public static ResultColumn column(String name, DataType type) {
     return new ResultColumn(name, name, type, true, null);
   }
 
