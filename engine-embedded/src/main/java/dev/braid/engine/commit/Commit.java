@@ -48,6 +48,7 @@ final class Commit {
   private final Map<Region, long[]> growth = new HashMap<>();
   private final Map<Table, Long> firstExpiries = new HashMap<>();
   private final List<Table> tables = new ArrayList<>();
+  private final List<Table> edited = new ArrayList<>();
   private final List<Replaced> replaced = new ArrayList<>();
 
   /** Pairs of a row's fingerprint and the timestamp at which it went. */
@@ -70,6 +71,7 @@ final class Commit {
     if (items.isEmpty()) {
       return;
     }
+    edited.add(table);
     ChangeLog log = group.logs.find(table);
     BlockWriter events =
         log == null ? null : new BlockWriter(table, timestamp, lsn, step.batch(), group.block);
@@ -101,6 +103,7 @@ final class Commit {
 
     step.lsn(lsn);
     tables.forEach(step::touch);
+    edited.forEach(step::edit);
     // The rest of the group must see these. If the write fails, they can only cause a needless
     // conflict.
     long[] gone = deleted.build().toArray();

@@ -19,6 +19,7 @@ public final class Step {
   private final Batch batch;
   final List<Runnable> effects = new ArrayList<>();
   final Set<Integer> touched = new HashSet<>();
+  final Set<Integer> edited = new HashSet<>();
   private Catalog catalog;
   private long lsn;
 
@@ -97,7 +98,14 @@ public final class Step {
     catalog = catalog.withView(view.name(), null);
   }
 
-  /** Has the table's watchers told. */
+  /**
+   * Says that its rows may have changed. With no event, that is nothing to watchers of any table.
+   */
+  public void edit(Table table) {
+    edited.add(table.id());
+  }
+
+  /** Has the table's watchers told, and those of any table. */
   public void touch(Table table) {
     touched.add(table.id());
   }

@@ -11,6 +11,7 @@ import dev.braid.engine.storage.Batch;
 import dev.braid.engine.storage.Store;
 import dev.braid.engine.table.Table;
 import java.time.Clock;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ public final class Timeline {
   private final Clock clock;
   private final Restores restores;
   private final Watchers watchers = new Watchers();
+  private final Set<Integer> touched = new HashSet<>();
   private Catalog catalog;
   private long lsn;
   private long issued;
@@ -196,6 +198,13 @@ public final class Timeline {
     }
   }
 
+  /** The ids of the tables and streams that have been changed since the last call. */
+  public synchronized Set<Integer> takeTouched() {
+    Set<Integer> taken = Set.copyOf(touched);
+    touched.clear();
+    return taken;
+  }
+
   /** Makes one durable write, and then its effects. If it throws, nothing in memory has changed. */
   public void write(Consumer<Step> body) {
     watchers.wake(apply(body));
@@ -205,14 +214,15 @@ public final class Timeline {
    * A {@link #write} that deletes what others may be reading. They wait for it in {@link #catalog}.
    */
   public void remove(Consumer<Step> body) {
-    Set<Integer> touched;
+    Step done;
     synchronized (this) {
-      touched = apply(body);
+      done = apply(body);
     }
-    watchers.wake(touched);
+    watchers.wake(done);
   }
 
-  private Set<Integer> apply(Consumer<Step> body) {
+  /** Gives null if there was nothing to write. */
+  private @Nullable Step apply(Consumer<Step> body) {
     Attempt attempt = new Attempt(body);
     try {
       boolean written = store.write(attempt::fill);
@@ -250,11 +260,11 @@ public final class Timeline {
       }
     }
 
-    Set<Integer> finish(boolean written) {
+    @Nullable Step finish(boolean written) {
       synchronized (Timeline.this) {
         writing = false;
         if (!written) {
-          return Set.of();
+          return null;
         }
         Step done = requireNonNull(step);
         done.effects.forEach(Runnable::run);
@@ -263,7 +273,9 @@ public final class Timeline {
         ceiling = lifted;
         resolved = issued;
         committed = issued;
-        return done.touched;
+        touched.addAll(done.touched);
+        touched.addAll(done.edited);
+        return done;
       }
     }
 

@@ -1,11 +1,12 @@
 package dev.braid.engine.timeline;
 
+import com.google.common.collect.Sets;
 import dev.braid.engine.storage.Layout;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Those who want to know when there may be more to read. */
 public final class Watchers {
@@ -25,9 +26,12 @@ public final class Watchers {
     return () -> listeners.remove(entry);
   }
 
-  void wake(Set<Integer> tables) {
-    if (!tables.isEmpty()) {
-      tables.forEach(this::wake);
+  void wake(@Nullable Step done) {
+    if (done == null) {
+      return;
+    }
+    Sets.union(done.touched, done.edited).forEach(this::wake);
+    if (!done.touched.isEmpty()) {
       wake(ANY_TABLE);
     }
   }
@@ -37,7 +41,7 @@ public final class Watchers {
   }
 
   void wakeAll() {
-    wake(byTable.keySet());
+    byTable.keySet().forEach(this::wake);
   }
 
   /** The commit is durable by now, so a listener's failure must not look like the commit's. */

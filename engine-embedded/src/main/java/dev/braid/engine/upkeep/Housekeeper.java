@@ -16,8 +16,10 @@ import dev.braid.engine.table.Table;
 import dev.braid.engine.timeline.Timeline;
 import dev.braid.engine.view.Views;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -38,6 +40,9 @@ public final class Housekeeper {
    */
   private static final int ROUNDS_PER_NOTE = 16;
 
+  /** A clock that moves further between two rounds has jumped. */
+  private static final long JUMP_MILLIS = 2 * ROUND_MILLIS;
+
   private static final ScheduledThreadPoolExecutor THREADS =
       new ScheduledThreadPoolExecutor(
           2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("braid-upkeep-%d").build());
@@ -57,10 +62,16 @@ public final class Housekeeper {
   private final Retention retention;
   private final Pruner pruner;
   private final Queue<Runnable> chores = new ConcurrentLinkedQueue<>();
+
+  /** By id. Only these tables' partitions are looked at, as another may have thousands. */
+  private final Set<Integer> unbalanced = new HashSet<>();
+
+  private final Set<Integer> unsaved = new HashSet<>();
   private @Nullable Future<?> rounds;
   private volatile boolean stopped;
-  private long balancedAt;
-  private long savedAt;
+  private long tendedAt;
+  private long roundMillis;
+
   private long roundsDone;
   private volatile boolean failing;
 
@@ -87,6 +98,7 @@ public final class Housekeeper {
   }
 
   public synchronized void start() {
+    timeline.catalog().tables().forEach(table -> unbalanced.add(table.id()));
     expiries.onEarlier(this::wakeAt);
     rounds =
         THREADS.scheduleWithFixedDelay(
@@ -124,23 +136,36 @@ public final class Housekeeper {
 
   /** Rounds expire rows too, as an alarm misses a clock that jumps. */
   private void round() {
+    boolean noting = roundsDone++ % ROUNDS_PER_NOTE == 0;
+    long before = roundMillis;
+    roundMillis = timeline.clock().millis();
+    // With nothing written, only time makes work due, and that can wait for the next note.
+    if (!noting
+        && !failing
+        && timeline.committed() == tendedAt
+        && chores.isEmpty()
+        && roundMillis - before < JUMP_MILLIS) {
+      return;
+    }
     expire();
     long committed = timeline.committed();
-    boolean written = committed != balancedAt;
+    unbalanced.addAll(timeline.takeTouched());
+    unsaved.addAll(unbalanced);
     for (Capture capture : timeline.catalog().captures()) {
       views.follow(capture);
       unlessDropped(() -> captures.of(capture).trim());
     }
     for (Table table : timeline.catalog().storedTables()) {
-      unlessDropped(() -> tend(table, written));
+      unlessDropped(() -> tend(table, unbalanced.contains(table.id())));
     }
-    balancedAt = committed;
-    if (roundsDone++ % ROUNDS_PER_NOTE == 0) {
+    unbalanced.clear();
+    tendedAt = committed;
+    if (noting) {
       store.noteFiles();
       timeline.catalog().tables().forEach(table -> unlessDropped(() -> pruner.prune(table)));
-      if (committed != savedAt) {
-        partitioner.saveSizes();
-        savedAt = committed;
+      if (!unsaved.isEmpty()) {
+        partitioner.saveSizes(table -> unsaved.contains(table.id()));
+        unsaved.clear();
       }
     }
     for (Runnable chore = chores.peek(); chore != null; chore = chores.peek()) {
@@ -190,6 +215,6 @@ public final class Housekeeper {
       rounds.cancel(false);
     }
     store.stopReclaiming();
-    partitioner.saveSizes();
+    partitioner.saveSizes(table -> true);
   }
 }

@@ -15,6 +15,7 @@ import dev.braid.engine.timeline.Timeline;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,10 +180,10 @@ public final class Partitioner {
   }
 
   /** Stores the sizes that have changed, so that a restart need not measure. */
-  void saveSizes() {
+  void saveSizes(Predicate<Table> among) {
     committer.write(
         step -> {
-          for (Table table : step.catalog().tables()) {
+          for (Table table : step.catalog().tables().stream().filter(among).toList()) {
             table.regions().open().stream()
                 .filter(Region::hasUnsavedSize)
                 .forEach(region -> region.save(table.id(), step.batch()));
