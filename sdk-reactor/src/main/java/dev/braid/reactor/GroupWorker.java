@@ -134,6 +134,11 @@ final class GroupWorker<T> implements Worker, Client.User {
     loop.watch(
         opened.reading.feeds(),
         Kind.TRANSACTIONS.equals(kind) && opened.reading.feeds().size() > 1);
+    Runnable unwatch = opened.store.watch(identity.key(), loop.waker(member::onStoreChange));
+    if (unwatch != null) {
+      loop.closeWith(unwatch::run);
+      loop.input(member::stopPollingStore);
+    }
     loop.closeWith(
         Flux.interval(HOLD_INTERVAL)
             .onBackpressureDrop()

@@ -30,7 +30,7 @@ final class Loop {
   private final Calls store;
   private final Follower follower;
   private final Disposable.Composite resources = Disposables.composite();
-  private final AtomicBoolean waking = new AtomicBoolean();
+
   private @Nullable ScheduledFuture<?> timer;
   private long timerAt = Outbox.NEVER;
 
@@ -52,8 +52,9 @@ final class Loop {
 
   /** Has commits wake the machine. With {@code anyCommit}, those of other tables do too. */
   void watch(List<Feed> feeds, boolean anyCommit) {
+    Runnable wake = waker(machine::wake);
     for (Feed feed : feeds) {
-      Runnable unwatch = feed.watch(this::wake, anyCommit);
+      Runnable unwatch = feed.watch(wake, anyCommit);
       if (unwatch != null) {
         closeWith(unwatch::run);
       }
@@ -83,15 +84,21 @@ final class Loop {
     }
   }
 
-  /** Runs on a committing thread, which must not wait for the monitor. */
-  private void wake() {
-    if (waking.compareAndSet(false, true)) {
-      Client.execute(
-          () -> {
-            waking.set(false);
-            input(machine::wake, true);
-          });
-    }
+  /**
+   * What gives the machine an input for a committing thread, which must not wait for the monitor.
+   * Calls that come before the input is given count as one.
+   */
+  Runnable waker(Runnable input) {
+    AtomicBoolean waking = new AtomicBoolean();
+    return () -> {
+      if (waking.compareAndSet(false, true)) {
+        Client.execute(
+            () -> {
+              waking.set(false);
+              input(input, true);
+            });
+      }
+    };
   }
 
   private void input(Runnable input, boolean mayBlock) {

@@ -102,6 +102,14 @@ public final class Database implements AutoCloseable {
     return engine().committer.autoCommit(statement);
   }
 
+  /**
+   * Has a listener told of each commit to a table. Returns what ends that, or null for no table.
+   */
+  public @Nullable Runnable watch(TableName name, Runnable listener) {
+    Table table = catalog().findTable(name);
+    return table == null ? null : engine.timeline.watchers().add(table.id(), listener);
+  }
+
   public CaptureReader changes(Capture capture) {
     return engine().captures.of(capture);
   }

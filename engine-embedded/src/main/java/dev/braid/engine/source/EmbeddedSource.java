@@ -14,7 +14,6 @@ import dev.braid.engine.catalog.Catalog;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.feed.CaptureFeed;
-import dev.braid.engine.jdbc.BraidDataSource;
 import dev.braid.engine.table.Table;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +26,7 @@ final class EmbeddedSource implements ChangeSource {
 
   EmbeddedSource(Database database) {
     this.database = database;
-    this.checkpoints = CheckpointStore.jdbc(new BraidDataSource(database.url()));
+    this.checkpoints = new EmbeddedStore(database);
   }
 
   @Override

@@ -45,4 +45,14 @@ public interface CheckpointStore {
 
   /** The names of a stream's groups, sorted. */
   List<String> groups(String stream) throws SQLException;
+
+  /**
+   * Asks to be told, on the writing thread, whenever a group may have been changed or deleted. The
+   * listener must return at once.
+   *
+   * @return what ends the calls, or null if this store has to be polled
+   */
+  default @Nullable Runnable watch(Key key, Runnable listener) {
+    return null;
+  }
 }

@@ -76,6 +76,11 @@ final class Dispatcher<T> {
     return running.size() < policy.concurrency() && !rotation.isEmpty();
   }
 
+  /** Whether nothing is running, ready to run or waiting for a retry. */
+  boolean isIdle() {
+    return running.isEmpty() && rotation.isEmpty() && backingOff.isEmpty();
+  }
+
   /** Whether a handler could run if other work had been read. */
   boolean isStarved() {
     return !paused && running.size() < policy.concurrency() && rotation.size() <= busyBacklogs;

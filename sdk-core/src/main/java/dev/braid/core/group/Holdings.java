@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The leases that a member holds, each with its backlog. */
 final class Holdings<T> {
   private final Map<Unit, Backlog<T>> backlogs = new LinkedHashMap<>();
+  private final List<Backlog<T>> releasing = new ArrayList<>();
   private final Kind<T> kind;
   private final Intake<T> intake;
   private final Dispatcher<T> dispatcher;
@@ -44,6 +45,7 @@ final class Holdings<T> {
         dispatcher.abandon(backlog);
       }
     }
+    releasing.removeIf(backlog -> !backlog.equals(backlogs.get(backlog.unit)));
     leases.forEach(
         (unit, lease) ->
             backlogs.computeIfAbsent(
@@ -78,17 +80,19 @@ final class Holdings<T> {
             Comparator.<Backlog<T>>comparingInt(backlog -> backlog.failing)
                 .thenComparingInt(backlog -> backlog.running))
         .limit(Math.max(0, kept.size() - count))
-        .forEach(dispatcher::release);
+        .forEach(
+            backlog -> {
+              releasing.add(backlog);
+              dispatcher.release(backlog);
+            });
   }
 
+  /** A view. */
   Map<Unit, Cursor> checkpoints() {
-    return new HashMap<>(Maps.transformValues(backlogs, Backlog::checkpoint));
+    return Maps.transformValues(backlogs, Backlog::checkpoint);
   }
 
   List<Unit> released() {
-    return backlogs.values().stream()
-        .filter(Backlog::isReleased)
-        .map(backlog -> backlog.unit)
-        .toList();
+    return releasing.stream().filter(Backlog::isReleased).map(backlog -> backlog.unit).toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.braid.core.group;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.machine.Outbox;
+import dev.braid.core.reader.Reader;
 import dev.braid.core.time.Hlc;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,9 @@ interface Intake<T> {
 
   /** With {@code starved}, a handler could run but nothing that has been read is ready for it. */
   void poll(Outbox outbox, boolean starved);
+
+  /** See {@link Reader#setIdleInterval}. */
+  default void setIdleInterval(long nanos) {}
 
   void wake();
 }

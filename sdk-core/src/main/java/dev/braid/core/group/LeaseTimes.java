@@ -21,6 +21,14 @@ record LeaseTimes(long lease) {
     return lease / 5;
   }
 
+  /**
+   * A member that is alone and has no work risks nothing by beating later. Its leases are still
+   * valid when work comes, and it then beats at once.
+   */
+  long restingBeat() {
+    return lease / 2;
+  }
+
   long valid() {
     return lease / 5 * 3;
   }
@@ -29,7 +37,10 @@ record LeaseTimes(long lease) {
     return lease / 5 * 4;
   }
 
-  /** How often the state is read, which is what a handover waits for, twice. */
+  /**
+   * How often the state is read at most, which is what a handover waits for, twice. A member that
+   * has work looks at its handlers as often.
+   */
   long poll() {
     return Math.min(MAX_POLL, lease / 10);
   }

@@ -210,6 +210,7 @@ public final class Member<T> implements Machine {
         return;
       }
     }
+    intake.setIdleInterval(membership.idleInterval());
     intake.poll(outbox, dispatcher.isStarved());
     // Looking for the group's end costs a pass over all partitions, so it waits for this member's.
     boolean wasAtEnd = atEnd;
@@ -222,10 +223,10 @@ public final class Member<T> implements Machine {
       membership.touch();
     }
     long work = dispatcher.finishedEvents + intake.marks();
-    membership.poll(outbox, work);
+    membership.poll(outbox, work, dispatcher.isIdle());
     if (membership.isFinished() && stopBy == Outbox.NEVER) {
       stop(policy.timeout());
-      membership.poll(outbox, work);
+      membership.poll(outbox, work, dispatcher.isIdle());
     }
     stopped = stopBy != Outbox.NEVER && membership.hasLeft() && !dispatcher.hasRunning();
   }
@@ -233,6 +234,16 @@ public final class Member<T> implements Machine {
   @Override
   public void wake() {
     intake.wake();
+  }
+
+  /** From now on, the runtime calls {@link #onStoreChange} after each write of the group. */
+  public void stopPollingStore() {
+    membership.stopPolling();
+  }
+
+  /** The group may have changed in its store. */
+  public void onStoreChange() {
+    membership.markStale();
   }
 
   /** Takes the wall-clock time to measure lag from, and the failure of a call being retried. */

@@ -51,6 +51,10 @@ final class Membership<T> {
   private String version = "";
   private boolean inFlight;
   private boolean changed;
+  private boolean polling = true;
+
+  /** The store may have changed since the last call to it was sent. */
+  private boolean stale = true;
 
   /**
    * The state's members and leases are as they should be, and the holdings match them. While that
@@ -63,6 +67,7 @@ final class Membership<T> {
   private long beat;
   private long validUntil = Long.MIN_VALUE;
   private long beatAt;
+  private long restingBeatAt;
   private long loadAt;
   private long storedAt;
   private long storedWork;
@@ -99,6 +104,15 @@ final class Membership<T> {
     changed = true;
   }
 
+  void stopPolling() {
+    polling = false;
+    stale = true;
+  }
+
+  void markStale() {
+    stale = true;
+  }
+
   /** Stores the checkpoints at once, unless that has been done for this timestamp. */
   void storeFor(Hlc timestamp) {
     awaited = Comparators.max(awaited, timestamp);
@@ -119,6 +133,15 @@ final class Membership<T> {
     return finished;
   }
 
+  /** How often it needs the checkpoints of idle partitions. Others may be waiting for them. */
+  long idleInterval() {
+    return isAlone() ? times.restingBeat() : 0;
+  }
+
+  private boolean isAlone() {
+    return state != null && state.members().size() == 1;
+  }
+
   long storedAt() {
     return storedAt;
   }
@@ -127,16 +150,24 @@ final class Membership<T> {
     return state == null ? null : state.destination();
   }
 
-  /** Takes a count that rises whenever work is finished. */
-  void poll(Outbox outbox, long work) {
+  /**
+   * Reads or writes the state if that is due.
+   *
+   * @param work rises whenever work is finished
+   * @param idle whether no work can start or finish before the next poll
+   */
+  void poll(Outbox outbox, long work, boolean idle) {
     long now = clock.getAsLong();
+    if (!idle) {
+      outbox.pollBy(now + times.poll());
+    }
     if (inFlight || hasLeft()) {
       return;
     }
     GroupState known = state;
     if (known != null) {
       boolean due =
-          outbox.isDue(beatAt, now)
+          outbox.isDue(idle && isAlone() ? restingBeatAt : beatAt, now)
               || !awaited.equals(storedFor)
               || intake.awaitedWrite() != null
               || (work != storedWork && outbox.isDue(storedAt + times.checkpoint(), now));
@@ -159,7 +190,7 @@ final class Membership<T> {
         }
       }
     }
-    if (outbox.isDue(loadAt, now)) {
+    if ((polling || stale) && outbox.isDue(loadAt, now)) {
       send(() -> store.load(key), this::accept, outbox);
     }
   }
@@ -270,6 +301,7 @@ final class Membership<T> {
           if (pulse != null && pulse.beat() == sentBeat) {
             validUntil = now + times.valid();
             beatAt = now + times.beat();
+            restingBeatAt = now + times.restingBeat();
             storedAt = now;
             storedWork = work;
             storedFor = sentFor;
@@ -286,6 +318,7 @@ final class Membership<T> {
       Consumer<CheckpointStore.@Nullable Entry> then,
       Outbox outbox) {
     inFlight = true;
+    stale = false;
     outbox.send(
         new Command<>(
             Command.Target.STORE,

@@ -84,27 +84,25 @@ final class PartitionIntake<T> implements Intake<T> {
   public Position advance(Position position, Map<Unit, Cursor> checkpoints) {
     List<Position.Part> parts = new ArrayList<>();
     for (int stream = 0; stream < readers.size(); stream++) {
-      Map<String, Cursor> moved = new HashMap<>();
-      for (Map.Entry<Unit, Cursor> checkpoint : checkpoints.entrySet()) {
-        if (checkpoint.getKey().stream() == stream) {
-          moved.put(checkpoint.getKey().partition(), checkpoint.getValue());
-        }
-      }
-      Progress progress = progress(position, stream).with(moved);
-      Topology topology = readers.get(stream).lineage().topologyFor(progress);
-      parts.add(
-          position
-              .parts()
-              .get(stream)
-              .with(topology == null ? progress : advance(stream, progress, topology)));
+      int index = stream;
+      Progress moved = progress(position, stream).with(id -> checkpoints.get(new Unit(index, id)));
+      parts.add(position.parts().get(stream).with(advance(stream, moved)));
     }
     return new Position(parts);
   }
 
   @SuppressWarnings("ReferenceEquality") // A feed keeps its topology until that changes.
-  private Progress advance(int stream, Progress progress, Topology topology) {
+  private Progress advance(int stream, Progress progress) {
     // An exact lineage grows only below the front, so one walk does for all its versions.
-    if (reading.isCommitOrdered() ? walked.containsKey(stream) : walked.get(stream) == topology) {
+    boolean walkedForGood = reading.isCommitOrdered() && walked.containsKey(stream);
+    if (walkedForGood && progress.isSteady()) {
+      return progress;
+    }
+    Topology topology = readers.get(stream).lineage().topologyFor(progress);
+    if (topology == null) {
+      return progress;
+    }
+    if (walkedForGood || walked.get(stream) == topology) {
       return progress.advanceFront(topology, reading.isCommitOrdered());
     }
     Progress next = progress.advance(topology, reading.isCommitOrdered());
@@ -181,6 +179,13 @@ final class PartitionIntake<T> implements Intake<T> {
         reader.setApartStuck();
       }
       reader.poll(outbox, null);
+    }
+  }
+
+  @Override
+  public void setIdleInterval(long nanos) {
+    for (Reader reader : readers) {
+      reader.setIdleInterval(nanos);
     }
   }
 

@@ -1,13 +1,18 @@
 package dev.braid.core.lineage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.time.Hlc;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a reader has come through one stream's partitions.
@@ -39,24 +44,46 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
   /** This progress with some of its cursors moved. */
   public Progress with(Map<String, Cursor> moved) {
     Cursor whole = moved.get(Partition.ALL);
-    if (whole != null) {
-      return from(whole);
-    }
+    return whole != null ? from(whole) : with(moved::get);
+  }
+
+  /** This progress with the cursors that a function has for its partitions. */
+  public Progress with(Function<String, @Nullable Cursor> moved) {
     ImmutableMap.Builder<String, Cursor> next =
         ImmutableMap.builderWithExpectedSize(cursors.size());
     cursors.forEach(
-        (partition, cursor) -> next.put(partition, moved.getOrDefault(partition, cursor)));
+        (partition, cursor) ->
+            next.put(partition, requireNonNullElse(moved.apply(partition), cursor)));
     return new Progress(start, next.buildOrThrow());
   }
 
   /** Whether the other has cursors for the same partitions, in the same order and phases. */
   public boolean hasFrontOf(Progress other) {
-    return Iterables.elementsEqual(cursors.keySet(), other.cursors.keySet())
-        && Iterables.elementsEqual(phases(), other.phases());
+    if (cursors.size() != other.cursors.size()) {
+      return false;
+    }
+    Iterator<Map.Entry<String, Cursor>> others = other.cursors.entrySet().iterator();
+    for (Map.Entry<String, Cursor> one : cursors.entrySet()) {
+      Map.Entry<String, Cursor> two = others.next();
+      if (!one.getKey().equals(two.getKey()) || one.getValue().phase() != two.getValue().phase()) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private Iterable<Cursor.Phase> phases() {
-    return Iterables.transform(cursors.values(), Cursor::phase);
+  /** Whether it has cursors of real partitions, none of which has a reason to hand over. */
+  public boolean isSteady() {
+    for (Cursor cursor : cursors.values()) {
+      if (cursor.isDrained()) {
+        return false;
+      }
+    }
+    return hasBegun();
+  }
+
+  private boolean hasBegun() {
+    return !cursors.isEmpty() && !cursors.containsKey(Partition.SNAPSHOT);
   }
 
   /** A point that no unread event lies behind. */
@@ -95,11 +122,10 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
    * need not be walked for it.
    */
   public Progress advanceFront(Topology topology, boolean exact) {
-    boolean begun = !cursors.isEmpty() && !cursors.containsKey(Partition.SNAPSHOT);
-    if (begun && cursors.values().stream().noneMatch(Cursor::isDrained)) {
+    if (isSteady()) {
       return this;
     }
-    return begun && exact && isListedBy(topology) && !mayPassOverChildren(topology)
+    return hasBegun() && exact && isListedBy(topology) && !mayPassOverChildren(topology)
         ? new Progress(start, new Handover(this, topology, true, false).run())
         : advance(topology, exact);
   }
@@ -124,7 +150,7 @@ public record Progress(Cursor start, Map<String, Cursor> cursors) {
     for (Map.Entry<String, Cursor> entry : cursors.entrySet()) {
       out.putText(entry.getKey());
       // Partitions that are read together share a cursor.
-      boolean repeated = entry.getValue().equals(previous);
+      boolean repeated = Objects.equals(entry.getValue(), previous);
       out.put(repeated ? 1 : 0);
       previous = entry.getValue();
       if (!repeated) {

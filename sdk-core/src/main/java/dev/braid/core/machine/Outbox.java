@@ -17,9 +17,13 @@ public final class Outbox {
   /** Whether a time has come. If not, the machine is polled again when it has. */
   public boolean isDue(long time, long now) {
     if (time > now) {
-      wakeAt = Math.min(wakeAt, time);
+      pollBy(time);
     }
     return time <= now;
+  }
+
+  public void pollBy(long time) {
+    wakeAt = Math.min(wakeAt, time);
   }
 
   public List<Command<?>> commands() {

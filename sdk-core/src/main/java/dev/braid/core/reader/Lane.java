@@ -28,7 +28,7 @@ final class Lane {
   /** Kept apart until it has caught up, so that it holds no other partition back. */
   boolean apart;
 
-  long dueAt;
+  long answeredAt;
   long wakesSeen;
 
   /** The wakes seen by the last read that caught up. */

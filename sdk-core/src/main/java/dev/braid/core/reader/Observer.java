@@ -213,6 +213,7 @@ public final class Observer implements Machine {
     Follower(Feed feed, Position.Part part) {
       this.reader = new Reader(feed, reading, feed.isCommitOrdered(), clock, this);
       this.part = part;
+      reader.setIdleInterval(ordered ? 0 : IDLE_BATCH);
     }
 
     Progress progress() {

@@ -1,5 +1,6 @@
 package dev.braid.core.reader;
 
+import com.google.common.primitives.Longs;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
@@ -31,6 +32,7 @@ public final class Reader {
   /** A watched stream is read this often with no commit, so that its resolved timestamp moves. */
   private static final long HEARTBEAT = Duration.ofSeconds(1).toNanos();
 
+  private static final long SLOWEST_HEARTBEAT = Duration.ofSeconds(5).toNanos();
   private static final long BOUNDED_HEARTBEAT = Duration.ofMillis(20).toNanos();
 
   /** Lanes that are this close in commit time become one. */
@@ -55,6 +57,7 @@ public final class Reader {
   private final Set<Lane> lanes = new LinkedHashSet<>();
   private int reads;
   private long wakes;
+  private long heartbeat = HEARTBEAT;
   long unfinishedBytes;
 
   /** With {@code whole}, the stream has the one partition {@link Partition#ALL}. */
@@ -77,6 +80,11 @@ public final class Reader {
       lanes.add(new Lane(slot, apart));
     }
     return slot;
+  }
+
+  /** Says that the cursors of idle partitions are looked at only every so many nanoseconds. */
+  public void setIdleInterval(long nanos) {
+    heartbeat = Longs.constrainToRange(nanos, HEARTBEAT, SLOWEST_HEARTBEAT);
   }
 
   public void wake() {
@@ -136,11 +144,14 @@ public final class Reader {
     if (feed.isCommitOrdered() && lanes.size() > 1) {
       joinLanes();
     }
+    long interval = pollInterval();
     List<Lane> sent = new ArrayList<>(0);
     for (Iterator<Lane> all = lanes.iterator(); all.hasNext() && reads < MAX_READS; ) {
       Lane lane = all.next();
       if (mayRead(lane, urgentUpTo)
-          && (!lane.caughtUp || lane.wakesSeen != wakes || outbox.isDue(lane.dueAt, now))
+          && (!lane.caughtUp
+              || lane.wakesSeen != wakes
+              || outbox.isDue(lane.answeredAt + interval, now))
           && send(lane, outbox)) {
         all.remove();
         sent.add(lane);
@@ -242,7 +253,7 @@ public final class Reader {
     if (lane.caughtUp) {
       lane.wakesAnswered = lane.wakesSeen;
     }
-    lane.dueAt = clock.getAsLong() + pollInterval();
+    lane.answeredAt = clock.getAsLong();
     if (!feed.isCommitOrdered() || read.isSnapshot()) {
       for (Slot slot : List.copyOf(lane.slots.values())) {
         slot.floor = page.next();
@@ -277,7 +288,7 @@ public final class Reader {
     if (!reading.watched()) {
       return feed.pollInterval(lanes.size()).toNanos();
     }
-    return reading.isBounded() ? BOUNDED_HEARTBEAT : HEARTBEAT;
+    return reading.isBounded() ? BOUNDED_HEARTBEAT : heartbeat;
   }
 
   private void onLineage() {

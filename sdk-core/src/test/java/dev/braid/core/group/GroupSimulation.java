@@ -157,6 +157,11 @@ final class GroupSimulation<T> {
     Instance instance = new Instance("m" + instances.size());
     instances.add(instance);
     instance.host.run(instance.member, instance.reading, instance::startHandlers);
+    if (world.chance(0.5)) {
+      promises.watch(
+          key, () -> world.within(1, () -> instance.host.input(instance.member::onStoreChange)));
+      instance.host.input(instance.member::stopPollingStore);
+    }
   }
 
   /** A user's copy, which stores the position with its data and refuses one that is not newer. */

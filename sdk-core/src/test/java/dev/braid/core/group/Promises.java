@@ -181,6 +181,11 @@ final class Promises implements CheckpointStore {
   }
 
   @Override
+  public Runnable watch(Key key, Runnable listener) {
+    return store.watch(key, listener);
+  }
+
+  @Override
   public void delete(Key key) throws SQLException {
     store.delete(key);
   }
