@@ -8,7 +8,7 @@ import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.delivery.DeliveryStatus;
 import dev.braid.core.delivery.DeliveryStatus.State;
-import dev.braid.core.group.Turn;
+import dev.braid.core.group.intake.Turn;
 import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
 import dev.braid.reactor.Worker;

@@ -7,7 +7,7 @@ import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.ChangeBatch;
 import dev.braid.core.Position;
-import dev.braid.core.group.Turn;
+import dev.braid.core.group.intake.Turn;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import dev.braid.core.ChangeEvent;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.group.Groups;
-import dev.braid.core.group.Policy;
+import dev.braid.core.group.intake.Policy;
 import dev.braid.core.source.Feed;
 import dev.braid.core.time.Backoff;
 import io.micrometer.core.instrument.MeterRegistry;

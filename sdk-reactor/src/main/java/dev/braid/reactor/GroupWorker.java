@@ -6,11 +6,11 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
-import dev.braid.core.group.Attempt;
 import dev.braid.core.group.Groups;
-import dev.braid.core.group.Kind;
-import dev.braid.core.group.Member;
 import dev.braid.core.group.WorkerStatus;
+import dev.braid.core.group.intake.Kind;
+import dev.braid.core.group.member.Attempt;
+import dev.braid.core.group.member.Member;
 import dev.braid.core.reader.ReadLimits;
 import dev.braid.core.reader.Reading;
 import dev.braid.core.source.Feed;
@@ -98,7 +98,9 @@ final class GroupWorker<T> implements Worker, Client.User {
     List<Feed> feeds = selection.openToRead(settings.client.source(), transactional);
     Groups groups = settings.groups(feeds);
     groups.create(
-        settings.name, kind, () -> selection.resolveStart(feeds, transactional, opening::delay));
+        settings.name,
+        kind.use(),
+        () -> selection.resolveStart(feeds, transactional, opening::delay));
     return new Opened(
         new Reading(
             feeds, selection.upTo(feeds), Loop.canWatch(feeds), ReadLimits.processing(feeds)),

@@ -1,7 +1,7 @@
 package dev.braid.reactor;
 
-import dev.braid.core.group.Attempt;
-import dev.braid.core.group.Member;
+import dev.braid.core.group.member.Attempt;
+import dev.braid.core.group.member.Member;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;

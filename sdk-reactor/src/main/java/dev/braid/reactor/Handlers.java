@@ -2,9 +2,9 @@ package dev.braid.reactor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.group.Attempt;
-import dev.braid.core.group.Kind;
-import dev.braid.core.group.Member;
+import dev.braid.core.group.intake.Kind;
+import dev.braid.core.group.member.Attempt;
+import dev.braid.core.group.member.Member;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;

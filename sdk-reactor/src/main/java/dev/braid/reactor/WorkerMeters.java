@@ -1,6 +1,6 @@
 package dev.braid.reactor;
 
-import dev.braid.core.group.Member;
+import dev.braid.core.group.member.Member;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;

@@ -5,7 +5,7 @@ import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.sql.phoenix.TypeNumbers;
+import dev.braid.core.sql.phoenix.table.TypeNumbers;
 import dev.braid.core.type.DataType;
 import java.sql.SQLException;
 import java.util.Map;

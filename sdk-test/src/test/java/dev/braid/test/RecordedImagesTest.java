@@ -10,7 +10,7 @@ import dev.braid.core.event.EventShape;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
-import dev.braid.core.sql.phoenix.EventDecoder;
+import dev.braid.core.sql.phoenix.table.EventDecoder;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.ImageDialect;
 import dev.braid.core.type.SqlType;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.group.Groups;
-import dev.braid.core.group.Kind;
+import dev.braid.core.group.Use;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.source.Feed;
@@ -221,7 +221,7 @@ class ChangeStreamTest extends SqlFixture {
         new Groups(CheckpointStore.jdbc(new BraidDataSource(url)), List.of(feed), new Random(1));
     stream("c").committed("g");
     assertThatThrownBy(
-            () -> workers.create("g", Kind.EVENTS, () -> Positions.earliest(List.of(feed))))
+            () -> workers.create("g", Use.EVENTS, () -> Positions.earliest(List.of(feed))))
         .hasMessageContaining("is polled");
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param note see {@link Turn}
  */
 @SuppressWarnings("ArrayRecordComponent") // A note is never changed, nor are states compared.
-record GroupState(
+public record GroupState(
     Use use,
     Position position,
     @Nullable Position moveTo,
@@ -33,16 +33,16 @@ record GroupState(
     Map<Unit, Lease> leases,
     long epoch,
     byte[] note) {
-  static final byte[] NO_NOTE = {};
+  public static final byte[] NO_NOTE = {};
 
   private static final Token TEXT = new Token("group", 1);
 
   /** A member's sign of life. Others time it on their own clocks, from when they see it change. */
-  record Pulse(long beat, long leaseNanos) {}
+  public record Pulse(long beat, long leaseNanos) {}
 
-  record Lease(String owner, long epoch) {}
+  public record Lease(String owner, long epoch) {}
 
-  GroupState(
+  public GroupState(
       Use use,
       Position position,
       @Nullable Position moveTo,
@@ -57,21 +57,21 @@ record GroupState(
   }
 
   /** Where reading goes on from. */
-  Position destination() {
+  public Position destination() {
     return moveTo == null ? position : moveTo;
   }
 
   /**
    * A move takes effect when no lease is held, so that the old and the new reading never overlap.
    */
-  GroupState movedTo(Position target) {
+  public GroupState movedTo(Position target) {
     return leases.isEmpty()
         ? new GroupState(Use.UNSETTLED, target, null, members, leases, Math.max(epoch, 1))
         : new GroupState(use, position, target, members, leases, epoch);
   }
 
   /** Checks that a worker reads these very streams, in the way that the group does. */
-  void requireFit(String group, List<Feed> feeds, Use wanted) {
+  public void requireFit(String group, List<Feed> feeds, Use wanted) {
     Positions.requireMatch(destination(), feeds);
     if (moveTo == null && use != Use.UNSETTLED && use != wanted) {
       throw new BraidException(
@@ -86,13 +86,14 @@ record GroupState(
     }
   }
 
-  CheckpointStore.Entry toEntry(RandomGenerator random) {
+  public CheckpointStore.Entry toEntry(RandomGenerator random) {
     return new CheckpointStore.Entry(
         new UUID(random.nextLong(), random.nextLong()).toString(), TEXT.write(this::write));
   }
 
   /** The state as it stands in some streams, whose database may have been restored since. */
-  static GroupState of(CheckpointStore.Key key, CheckpointStore.Entry entry, List<Feed> feeds) {
+  public static GroupState of(
+      CheckpointStore.Key key, CheckpointStore.Entry entry, List<Feed> feeds) {
     GroupState stored = of(key, entry);
     return new GroupState(
         stored.use,

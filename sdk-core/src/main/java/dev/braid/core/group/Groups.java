@@ -44,7 +44,7 @@ public final class Groups {
   }
 
   /** Stores a group at its start unless it exists, and has the source keep what it needs. */
-  public void create(String group, Kind<?> kind, Callable<Position> start) throws Exception {
+  public void create(String group, Use use, Callable<Position> start) throws Exception {
     if (lasting) {
       feeds.forEach(Feed::requireResumable);
     }
@@ -53,7 +53,7 @@ public final class Groups {
       entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
     }
     GroupState state = GroupState.of(key(group), entry, feeds);
-    state.requireFit(group, feeds, kind.use());
+    state.requireFit(group, feeds, use);
     hold(group, state.destination());
   }
 

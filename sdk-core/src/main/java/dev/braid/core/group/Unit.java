@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stream its place among the position's parts
  */
-record Unit(int stream, String partition) {
+public record Unit(int stream, String partition) {
   /** All of the streams, for a group that has one active member. */
-  static final Unit EVERYTHING = new Unit(0, Partition.ALL);
+  public static final Unit EVERYTHING = new Unit(0, Partition.ALL);
 
   // A record's own forms go through method handles, which cost an idle worker more to compile than
   // all its lookups take.

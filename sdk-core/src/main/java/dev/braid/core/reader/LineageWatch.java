@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A reader's copy of the topology. A checkpoint may name a partition that this copy is too old to
  * list, so a partition has vanished only if a copy asked for afterwards lacks it too.
  */
-public final class LineageWatch {
+final class LineageWatch {
   private static final long REFRESH = Duration.ofSeconds(1).toNanos();
   private static final long LEAST_PAUSE = Duration.ofMillis(100).toNanos();
 
@@ -51,7 +51,7 @@ public final class LineageWatch {
   }
 
   /** A topology that is no older than a progress, or null until one has been read. */
-  public @Nullable Topology topologyFor(Progress progress) {
+  @Nullable Topology topologyFor(Progress progress) {
     boolean known = true;
     for (Map.Entry<String, Cursor> entry : progress.cursors().entrySet()) {
       Partition partition = partition(entry.getKey());

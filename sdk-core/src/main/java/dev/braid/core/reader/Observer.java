@@ -226,7 +226,7 @@ public final class Observer implements Machine {
 
     void advance() {
       Progress progress = progress();
-      Topology current = reader.lineage().topologyFor(progress);
+      Topology current = reader.topologyFor(progress);
       if (current != null) {
         topology = current;
         progress = progress.advance(current, reading.isCommitOrdered());

@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Partition;
+import dev.braid.core.lineage.Progress;
 import dev.braid.core.lineage.Topology;
 import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Outbox;
@@ -69,8 +70,9 @@ public final class Reader {
     this.lineage = new LineageWatch(feed, whole, clock, this::onLineage);
   }
 
-  public LineageWatch lineage() {
-    return lineage;
+  /** A topology that is no older than a progress, or null until one has been read. */
+  public @Nullable Topology topologyFor(Progress progress) {
+    return lineage.topologyFor(progress);
   }
 
   /** Starts to read a partition. With {@code apart} it shares no read until it has caught up. */

@@ -2,8 +2,14 @@ package dev.braid.core.sql.phoenix;
 
 import dev.braid.core.Operation;
 import dev.braid.core.event.PackedEvent;
-import dev.braid.core.sql.phoenix.Bookmark.Rereading;
-import dev.braid.core.sql.phoenix.Ledger.Span;
+import dev.braid.core.sql.phoenix.bookmark.Bookmark;
+import dev.braid.core.sql.phoenix.bookmark.Bookmark.Rereading;
+import dev.braid.core.sql.phoenix.bookmark.Ledger;
+import dev.braid.core.sql.phoenix.bookmark.Ledger.Span;
+import dev.braid.core.sql.phoenix.bookmark.Mark;
+import dev.braid.core.sql.phoenix.bookmark.Tally;
+import dev.braid.core.sql.phoenix.survey.Survey;
+import dev.braid.core.sql.phoenix.table.KeyFilter;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.OptionalLong;

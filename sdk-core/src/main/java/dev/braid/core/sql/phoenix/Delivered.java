@@ -1,6 +1,7 @@
 package dev.braid.core.sql.phoenix;
 
 import dev.braid.core.event.PackedEvent;
+import dev.braid.core.sql.phoenix.bookmark.Mark;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

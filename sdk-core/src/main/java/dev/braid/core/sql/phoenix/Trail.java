@@ -2,6 +2,7 @@ package dev.braid.core.sql.phoenix;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.core.sql.phoenix.table.KeyFilter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,6 +4,10 @@ import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.jdbc.Sql;
 import dev.braid.core.source.Read;
 import dev.braid.core.sql.cdc.StreamName;
+import dev.braid.core.sql.phoenix.bookmark.Mark;
+import dev.braid.core.sql.phoenix.survey.ChangeIndex;
+import dev.braid.core.sql.phoenix.survey.Surveyor;
+import dev.braid.core.sql.phoenix.survey.Timing;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.io.Resources;
 import dev.braid.core.Position;
 import dev.braid.core.lineage.Cursor;
+import dev.braid.core.sql.phoenix.bookmark.Bookmark;
 import java.io.IOException;
 import java.util.Collection;
 import org.junit.jupiter.api.Test;
