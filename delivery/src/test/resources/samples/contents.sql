@@ -38,3 +38,9 @@ ALTER TABLE shop.orders COMPACT;
 SELECT * FROM totals;
 -- Groups read s, and the position is taken. The database is opened again, and killed after this.
 UPSERT INTO shop.orders (id, status) VALUES (20, 'last');
+-- The sample "journal" was then opened again, and killed after these.
+CREATE TABLE notes (id BIGINT PRIMARY KEY, v VARCHAR);
+CREATE TABLE passing (id BIGINT PRIMARY KEY);
+UPSERT INTO notes VALUES (1, 'kept'), (2, 'deleted');
+DELETE FROM notes WHERE id = 2;
+DROP TABLE passing;

@@ -45,10 +45,11 @@ import reactor.core.publisher.Mono;
 
 /**
  * Opens what earlier releases have stored, with the answers that they gave. A sample is never
- * written again: a new format adds one. Both were killed with commits in their logs.
+ * written again: a new format adds one. All were killed with commits that no table file has.
  *
  * <p>{@code first} is from before deliveries. {@code deliveries} was restored from a backup, and
- * then given a webhook that has halted, and a binlog.
+ * then given a webhook that has halted, and a binlog. Those two have format 1, and {@code journal}
+ * is the first in format 2, with one more table.
  */
 @Timeout(120)
 class StoredSamplesTest {
@@ -94,7 +95,7 @@ class StoredSamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"first", "deliveries"})
+  @ValueSource(strings = {"first", "deliveries", "journal"})
   void aDatabaseGivesTheSameAnswersAndItsReadersGoOn(String sample) throws Exception {
     try (Database database = Database.open(unpack(sample), THEN);
         Sql sql = Sql.open(new BraidDataSource(database.url()));

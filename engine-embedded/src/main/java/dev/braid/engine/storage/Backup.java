@@ -11,28 +11,43 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.rocksdb.Checkpoint;
-import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
 /** Copies a running database into a new directory, which appears whole or not at all. */
 final class Backup {
   private Backup() {}
 
-  static void write(RocksDB rocks, Path target) throws IOException, RocksDBException {
+  static void write(Tables tables, Path target) throws RocksDBException {
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "There is something at " + target + " already. Give the backup another name.");
     }
+    try {
+      copy(tables, target);
+    } catch (IOException e) {
+      throw ErrorCode.STORAGE.exception(
+          "No backup was made in "
+              + target
+              + ": "
+              + e
+              + ". Check its permissions and the free space.",
+          e);
+    }
+  }
+
+  /** It needs no journal, as it is made of the files after a flush. */
+  private static void copy(Tables tables, Path target) throws IOException, RocksDBException {
     Path parent = Files.createDirectories(requireNonNull(target.getParent()));
     // RocksDB empties a directory beside the one that it is given, so it gets a place of its own.
     Path staging = Files.createTempDirectory(parent, ".unfinished-backup-");
-    try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
+    try (Checkpoint checkpoint = Checkpoint.create(tables.rocks)) {
       Path copy = staging.resolve("copy");
-      long sequence = rocks.getLatestSequenceNumber();
+      tables.flush(true);
+      long flushed = tables.lastFlushed();
       checkpoint.createCheckpoint(copy.toString());
-      String manifest = Files.readString(copy.resolve("CURRENT")).strip();
+
       try (Receipt receipt = new Receipt(copy)) {
-        receipt.note(sequence, manifest, Files.size(copy.resolve(manifest)));
+        receipt.note(flushed);
       }
       Directory.markBackup(copy);
       if (copy.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -1,59 +1,72 @@
 package dev.braid.engine.storage;
 
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
-import org.rocksdb.RocksDBException;
-import org.rocksdb.WriteBatch;
-
-/** The contents of one atomic write. It is valid only inside {@link Store#write}. */
+/**
+ * The contents of one atomic write. It is valid only inside {@link Store#write}, and keeps the
+ * arrays that it is given, which must not change afterwards.
+ */
 public final class Batch {
-  private interface Edit {
-    void apply() throws RocksDBException;
-  }
+  /**
+   * A batch hands on its edits in pieces of about this size, so that the heap need not hold all.
+   */
+  static final int PIECE_BYTES = 512 << 10;
 
-  private final Store store;
-  private final WriteBatch contents;
+  private static final int EDIT_OVERHEAD = 64;
 
-  Batch(Store store, WriteBatch contents) {
-    this.store = store;
-    this.contents = contents;
+  private final Consumer<List<Edit>> overflow;
+  private final List<Edit> piece = new ArrayList<>();
+  private int bytes;
+  private boolean empty = true;
+
+  Batch(Consumer<List<Edit>> overflow) {
+    this.overflow = overflow;
   }
 
   public void put(Family family, byte[] key, byte[] value) {
-    edit(() -> contents.put(store.handle(family), key, value));
+    change(new Edit(Edit.Kind.PUT, family, key, value));
   }
 
   public void delete(Family family, byte[] key) {
-    edit(() -> contents.delete(store.handle(family), key));
+    change(new Edit(Edit.Kind.DELETE, family, key, Edit.NOTHING));
   }
 
   public void deletePrefix(Family family, byte[] prefix) {
-    edit(
-        () ->
-            contents.deleteRange(
-                store.handle(family), prefix, requireNonNull(Keys.afterPrefix(prefix))));
+    change(new Edit(Edit.Kind.DELETE_PREFIX, family, prefix, Edit.NOTHING));
   }
 
   /** Runs some edits. If they throw, the batch is as it was before them. */
   public void allOrNothing(Runnable edits) {
-    contents.setSavePoint();
+    boolean wasEmpty = empty;
+    piece.add(Edit.marker(Edit.Kind.SAVE));
     try {
       edits.run();
     } catch (RuntimeException e) {
-      edit(contents::rollbackToSavePoint);
+      piece.add(Edit.marker(Edit.Kind.ROLL_BACK));
+      empty = wasEmpty;
       throw e;
     }
   }
 
   public boolean isEmpty() {
-    return contents.count() == 0;
+    return empty;
   }
 
-  private static void edit(Edit edit) {
-    try {
-      edit.apply();
-    } catch (RocksDBException e) {
-      throw Store.failure(e);
+  /** The edits that have not been handed on. */
+  List<Edit> rest() {
+    return piece;
+  }
+
+  private void change(Edit edit) {
+    if (bytes >= PIECE_BYTES) {
+      overflow.accept(piece);
+      piece.clear();
+      bytes = 0;
     }
+    piece.add(edit);
+    bytes += EDIT_OVERHEAD + edit.key().length + edit.value().length;
+    empty = false;
   }
 }

@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Ints;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -19,8 +20,8 @@ import java.util.stream.Stream;
 /**
  * A database's directory, locked against other processes. A marker file names the stored format.
  */
-final class Directory implements AutoCloseable {
-  private static final int FORMAT = 1;
+final class Directory implements Closeable {
+  private static final int FORMAT = 2;
   private static final String MARKER = "BRAID";
 
   /** Is there from when a backup is made until it is first opened. */
@@ -30,6 +31,7 @@ final class Directory implements AutoCloseable {
 
   private final Path path;
   private final FileChannel marker;
+  private boolean upToDate;
 
   private Directory(Path path, FileChannel marker) {
     this.path = path;
@@ -112,6 +114,7 @@ final class Directory implements AutoCloseable {
               + FORMAT
               + ". Use a newer release of Braid.");
     }
+    upToDate = format == FORMAT;
   }
 
   /** The marker is written last, so a database whose creation was cut short is still new. */
@@ -119,9 +122,12 @@ final class Directory implements AutoCloseable {
     return marker.size() == 0;
   }
 
-  void markCreated() throws IOException {
-    writeFormat(marker);
-    sync(path);
+  /** It precedes the first write, which a release that knows only format 1 would not find. */
+  void markFormat() throws IOException {
+    if (!upToDate) {
+      writeFormat(marker.position(0));
+      sync(path);
+    }
   }
 
   private static void writeFormat(FileChannel marker) throws IOException {
@@ -152,19 +158,18 @@ final class Directory implements AutoCloseable {
   /** Puts the names in a directory on disk. Windows cannot, and needs no help. */
   static void sync(Path directory) throws IOException {
     if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      try (FileChannel names = FileChannel.open(directory)) {
+      // A plain channel would fail a writer that has been interrupted.
+      try (AsynchronousFileChannel names = AsynchronousFileChannel.open(directory)) {
         names.force(true);
       }
     }
   }
 
   /** Refuses a database that would open, but without some of its commits. */
-  static EngineException incomplete(Path path, String what) {
+  static EngineException incomplete(Path path) {
     return refusal(
         path,
-        "it is damaged: "
-            + what
-            + ". No file was changed. Restore it from a backup. To go on with what is left instead, as if that were a backup, rename its file "
+        "it is damaged: its last commits are missing, as a JOURNAL or the MANIFEST was deleted, cut short or altered. No file was changed. Restore it from a backup. To go on with what is left instead, as if that were a backup, rename its file "
             + Receipt.NAME
             + " to "
             + BACKUP
@@ -176,11 +181,7 @@ final class Directory implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    try {
-      marker.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  public void close() throws IOException {
+    marker.close();
   }
 }

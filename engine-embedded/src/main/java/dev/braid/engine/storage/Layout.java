@@ -31,7 +31,8 @@ public final class Layout {
     POSITION('o'),
     EVICTION('e'),
     HOLD('h'),
-    RESTORE('b');
+    RESTORE('b'),
+    LAST_WRITE('j');
 
     private final char tag;
 

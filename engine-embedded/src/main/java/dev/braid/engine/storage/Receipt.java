@@ -2,18 +2,16 @@ package dev.braid.engine.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
+import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.Token;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A file that says how much RocksDB has put on disk. RocksDB takes a log or a MANIFEST that ends
- * early for one that a crash has torn, and opens without the commits that were there.
+ * A file with the number of the last write. Without it, a journal that was cut short or altered
+ * would pass for one that a crash has torn, and the database would open without some commits.
  *
  * <p>It is written after what it speaks of, and so needs no sync: it may be behind, but never
  * ahead.
@@ -21,96 +19,40 @@ import org.jspecify.annotations.Nullable;
 final class Receipt implements AutoCloseable {
   static final String NAME = "RECEIPT";
 
-  private static final String MANIFEST = "MANIFEST-";
-  private static final Token TEXT = new Token("receipt", 1);
-
-  /** Each text is as long as any other, so that it replaces all of the last. */
-  private static final int LENGTH = 80;
-
-  /** RocksDB's last sequence number, and the number and the beginning of its MANIFEST. */
-  record Contents(long sequence, long manifest, long manifestBytes, long manifestChecksum) {
-    /** Whether the MANIFEST still begins so, unless a newer one has replaced it. */
-    boolean fitsManifest(Path directory) throws IOException {
-      Path file = manifestIn(directory, manifest);
-      return !Files.exists(file)
-          || (Files.size(file) >= manifestBytes
-              && checksum(file, manifestBytes) == manifestChecksum);
-    }
-  }
-
-  private final Path directory;
+  private static final System.Logger LOG = System.getLogger(Receipt.class.getName());
+  private static final Token TEXT = new Token("receipt", 2);
 
   /** Not a channel, which an interrupted writer would close. */
   private final RandomAccessFile file;
 
-  private Contents contents = new Contents(0, 0, 0, 0);
-
   Receipt(Path directory) throws IOException {
-    this.directory = directory;
     file = new RandomAccessFile(directory.resolve(NAME).toFile(), "rw");
+    file.setLength(0);
   }
 
-  /** Null if there is none, or a loss of power has torn it. */
-  static @Nullable Contents read(Path directory) throws IOException {
+  /** It is 0 if there is no receipt, or a loss of power has torn it. */
+  static long read(Path directory) throws IOException {
     Path path = directory.resolve(NAME);
     try {
       return Files.exists(path)
-          ? TEXT.read(
-              new String(Files.readAllBytes(path), UTF_8),
-              in -> new Contents(in.varint(), in.varint(), in.varint(), in.varint()))
-          : null;
+          ? TEXT.read(new String(Files.readAllBytes(path), UTF_8), ByteCursor::varint)
+          : 0;
     } catch (IllegalArgumentException torn) {
-      return null;
+      return 0;
     }
   }
 
-  /** Notes a write that is on disk. */
-  synchronized void note(long sequence) throws IOException {
-    write(
-        new Contents(
-            Math.max(sequence, contents.sequence),
-            contents.manifest,
-            contents.manifestBytes,
-            contents.manifestChecksum));
-  }
-
-  /** Notes how much of a MANIFEST is on disk. With nothing new, it touches no disk. */
-  synchronized void note(long sequence, String manifest, long bytes) throws IOException {
-    long number =
-        Long.parseLong(manifest.substring(manifest.indexOf(MANIFEST) + MANIFEST.length()));
-    if (number != contents.manifest || bytes != contents.manifestBytes) {
-      write(
-          new Contents(
-              Math.max(sequence, contents.sequence),
-              number,
-              bytes,
-              checksum(manifestIn(directory, number), bytes)));
+  /**
+   * Notes a write that is on disk. Numbers rise, so each text covers the last. A receipt that is
+   * behind only notices less, so its failure is not that of the write.
+   */
+  void note(long number) {
+    try {
+      file.seek(0);
+      file.write(TEXT.write(out -> out.putVarint(number)).getBytes(UTF_8));
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.DEBUG, "The database's receipt was not written.", e);
     }
-  }
-
-  private void write(Contents next) throws IOException {
-    String text =
-        TEXT.write(
-            out -> {
-              out.putVarint(next.sequence);
-              out.putVarint(next.manifest);
-              out.putVarint(next.manifestBytes);
-              out.putVarint(next.manifestChecksum);
-            });
-    file.seek(0);
-    file.write(com.google.common.base.Strings.padEnd(text, LENGTH, ' ').getBytes(UTF_8));
-    contents = next;
-  }
-
-  private static Path manifestIn(Path directory, long number) {
-    return directory.resolve(String.format(Locale.ROOT, "%s%06d", MANIFEST, number));
-  }
-
-  private static long checksum(Path file, long bytes) throws IOException {
-    return com.google.common.io.Files.asByteSource(file.toFile())
-        .slice(0, bytes)
-        .hash(Hashing.crc32c())
-        .padToLong();
   }
 
   @Override

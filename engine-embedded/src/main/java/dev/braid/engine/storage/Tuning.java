@@ -2,10 +2,10 @@ package dev.braid.engine.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Closeable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Properties;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -18,13 +18,15 @@ import org.rocksdb.DBOptions;
 import org.rocksdb.Env;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.ReadTier;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksMemEnv;
 import org.rocksdb.WALRecoveryMode;
 import org.rocksdb.WriteOptions;
 
 /** RocksDB's options, which are native objects that must outlive the database. */
-final class Tuning implements AutoCloseable {
+final class Tuning implements Closeable {
   private static final long MB = 1 << 20;
 
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
@@ -36,17 +38,14 @@ final class Tuning implements AutoCloseable {
   }
 
   DBOptions database(boolean create) {
-    Properties unnamedInJava = new Properties();
-    // Without it, a log that is missing between two others goes unnoticed.
-    unnamedInJava.setProperty("track_and_verify_wals_in_manifest", String.valueOf(!inMemory));
     DBOptions options =
-        own(DBOptions.getDBOptionsFromProps(unnamedInJava))
+        own(new DBOptions())
+            .setAtomicFlush(!inMemory)
             .setCreateIfMissing(create)
             .setCreateMissingColumnFamilies(create)
-            // The default stops at damage in the middle of the log, and drops the commits after it
-            // in silence.
+            // Format 1 has RocksDB's own log. The default stops at damage in the middle of it, and
+            // drops the commits after that in silence.
             .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
-            .setMaxTotalWalSize(256 * MB)
             .setMaxManifestFileSize(8 * MB)
             // Commits are grouped before they get here.
             .setAllowConcurrentMemtableWrite(false)
@@ -102,7 +101,12 @@ final class Tuning implements AutoCloseable {
   }
 
   WriteOptions writes() {
-    return own(new WriteOptions()).setSync(!inMemory).setDisableWAL(inMemory);
+    return own(new WriteOptions()).setDisableWAL(true);
+  }
+
+  /** It passes over what is only in memory. */
+  ReadOptions filesOnly() {
+    return own(new ReadOptions()).setReadTier(ReadTier.PERSISTED_TIER);
   }
 
   CompactRangeOptions compactions() {

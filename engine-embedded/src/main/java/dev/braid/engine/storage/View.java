@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.ReadOptions;
-import org.rocksdb.RocksDB;
 import org.rocksdb.Slice;
 import org.rocksdb.Snapshot;
 
@@ -14,15 +13,15 @@ import org.rocksdb.Snapshot;
  */
 public final class View implements AutoCloseable {
   private final Store store;
-  private final RocksDB rocks;
+  private final Tables tables;
   private final Snapshot snapshot;
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
   private boolean freed;
 
-  View(Store store, RocksDB rocks) {
+  View(Store store, Tables tables) {
     this.store = store;
-    this.rocks = rocks;
-    this.snapshot = rocks.getSnapshot();
+    this.tables = tables;
+    this.snapshot = tables.rocks.getSnapshot();
   }
 
   /** The entries from one key, inclusive, to a later one, exclusive. */
@@ -36,7 +35,7 @@ public final class View implements AutoCloseable {
                   .setSnapshot(snapshot)
                   .setIterateLowerBound(lower)
                   .setIterateUpperBound(upper);
-          return new Entries(this, own(rocks.newIterator(store.handle(family), options)));
+          return new Entries(this, own(tables.rocks.newIterator(tables.handle(family), options)));
         });
   }
 
@@ -62,7 +61,7 @@ public final class View implements AutoCloseable {
     while (!owned.isEmpty()) {
       owned.pop().close();
     }
-    rocks.releaseSnapshot(snapshot);
+    tables.rocks.releaseSnapshot(snapshot);
   }
 
   @Override

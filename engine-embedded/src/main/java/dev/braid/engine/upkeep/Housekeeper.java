@@ -35,10 +35,10 @@ public final class Housekeeper {
   private static final long ROUND_MILLIS = 250;
 
   /**
-   * Sizes are saved, lineages pruned and the store's files noted in every so many rounds. Commits
-   * wait for these, and a crash loses only some accuracy.
+   * Sizes are saved and lineages pruned in every so many rounds. Commits wait for these, and a
+   * crash loses only some accuracy.
    */
-  private static final int ROUNDS_PER_NOTE = 16;
+  private static final int ROUNDS_PER_SAVE = 16;
 
   /** A clock that moves further between two rounds has jumped. */
   private static final long JUMP_MILLIS = 2 * ROUND_MILLIS;
@@ -136,7 +136,7 @@ public final class Housekeeper {
 
   /** Rounds expire rows too, as an alarm misses a clock that jumps. */
   private void round() {
-    boolean noting = roundsDone++ % ROUNDS_PER_NOTE == 0;
+    boolean noting = roundsDone++ % ROUNDS_PER_SAVE == 0;
     long before = roundMillis;
     roundMillis = timeline.clock().millis();
     // With nothing written, only time makes work due, and that can wait for the next note.
@@ -161,7 +161,6 @@ public final class Housekeeper {
     unbalanced.clear();
     tendedAt = committed;
     if (noting) {
-      store.noteFiles();
       timeline.catalog().tables().forEach(table -> unlessDropped(() -> pruner.prune(table)));
       if (!unsaved.isEmpty()) {
         partitioner.saveSizes(table -> unsaved.contains(table.id()));

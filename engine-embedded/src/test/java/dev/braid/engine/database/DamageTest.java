@@ -30,7 +30,7 @@ class DamageTest {
   private static List<List<String>> truth;
   private static int copies;
 
-  /** The first has half of its commits in table files, and half in the log alone. */
+  /** The first has half of its commits in table files, and half in the journal alone. */
   @BeforeAll
   static void write() throws IOException {
     closed = folder.resolve("closed");
@@ -92,7 +92,7 @@ class DamageTest {
   @ParameterizedTest
   @CsvSource({
     "false, .*sst, 2",
-    "true, .*log, 10",
+    "true, JOURNAL.*, 10",
     "true, MANIFEST.*, 4",
     "false, MANIFEST.*, 10",
     "false, CURRENT, 3"
@@ -117,10 +117,10 @@ class DamageTest {
   @Test
   void aRefusalChangesNoFileSoThatTheMissingOneCanBePutBack() throws IOException {
     Path copy = copy(crashed);
-    Path log = Iterables.getLast(files(copy, ".*log"));
-    Path away = Files.move(log, folder.resolve("away"));
+    Path journal = Iterables.getLast(files(copy, "JOURNAL.*"));
+    Path away = Files.move(journal, folder.resolve("away"));
     assertFails("08004", "last commits are missing", () -> new Sandbox(copy).close());
-    Files.move(away, log);
+    Files.move(away, journal);
     try (Sandbox box = new Sandbox(copy)) {
       assertThat(contents(box)).isEqualTo(truth);
     }
@@ -129,7 +129,7 @@ class DamageTest {
   @Test
   void whatIsLeftCanBeOpenedAsABackup() throws IOException {
     Path copy = copy(crashed);
-    Files.delete(Iterables.getLast(files(copy, ".*log")));
+    Files.delete(Iterables.getLast(files(copy, "JOURNAL.*")));
     assertFails("08004", "rename its file RECEIPT to RESTORE", () -> new Sandbox(copy).close());
     Files.move(copy.resolve("RECEIPT"), copy.resolve("RESTORE"));
     try (Sandbox box = new Sandbox(copy)) {

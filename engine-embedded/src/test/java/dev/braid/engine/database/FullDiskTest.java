@@ -1,6 +1,9 @@
 package dev.braid.engine.database;
 
 import static dev.braid.engine.database.Sandbox.T;
+import static dev.braid.engine.database.Sandbox.U;
+import static dev.braid.engine.database.Sandbox.column;
+import static dev.braid.engine.database.Sandbox.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -31,12 +34,23 @@ import org.junit.jupiter.api.io.TempDir;
 class FullDiskTest {
   @TempDir Path folder;
 
+  /** What the database has done before, which decides what fails first. */
+  enum Past {
+    /** There is no journal yet, and nothing to flush. */
+    RESTARTED,
+    /** The journal must grow. */
+    WRITTEN,
+    /** The journal has its full size, and would take a write. */
+    WORN
+  }
+
   /** Fills its disk, and makes room again. It prints what has failed, or "done". */
   static final class Tenant {
     private final Path disk;
     private final Sandbox box;
     private final Random random = new Random(1);
     private int commits;
+    private int written;
 
     private Tenant(Path disk) {
       this.disk = disk;
@@ -45,27 +59,28 @@ class FullDiskTest {
 
     public static void main(String[] arguments) {
       try {
-        new Tenant(Path.of(arguments[0]))
-            .run(Boolean.parseBoolean(arguments[1]), Path.of(arguments[2]));
+        new Tenant(Path.of(arguments[0])).run(Past.valueOf(arguments[1]), Path.of(arguments[2]));
       } catch (Throwable e) {
         e.printStackTrace(System.out);
       }
       Runtime.getRuntime().halt(0);
     }
 
-    private void run(boolean busy, Path kept) throws IOException {
+    private void run(Past past, Path kept) throws IOException {
       box.create(T);
+      box.create(U, Map.of(), List.of(key("K", "BIGINT", 0, false), column("A", "VARCHAR")));
       commit();
-      if (!busy) {
-        // Then the write that fails is the first of its log, and there is nothing to flush.
+      if (past == Past.RESTARTED) {
         box.restart();
+      }
+      while (past == Past.WORN && written < 150 << 20) {
+        overwrite();
       }
       Path ballast = disk.resolve("ballast");
       try (OutputStream out = Files.newOutputStream(ballast)) {
         assertThatThrownBy(() -> forever(() -> out.write(new byte[1 << 16])))
             .isInstanceOf(IOException.class);
       }
-      Sandbox.assertFails("58030", "The disk is full", () -> forever(this::commit));
       Sandbox.assertFails("58030", "The disk is full", this::commit);
       Sandbox.assertFails("58030", "", () -> box.db.backUp("none", false));
       box.pass(Duration.ofSeconds(5));
@@ -78,18 +93,23 @@ class FullDiskTest {
       }
 
       Files.delete(ballast);
+      soon(this::commit);
+      commit();
+      assertThat(box.events(T)).hasSize(commits);
+
+      // A flush may have failed, and RocksDB takes some seconds to try it again.
+      soon(() -> box.db.backUp(kept.toString(), true));
+      box.restart();
+      assertThat(box.replayed(T)).hasSize(commits).isEqualTo(box.rows(T));
+      System.out.println("done " + commits);
+    }
+
+    private static void soon(Runnable work) {
       await()
           .pollInSameThread()
           .atMost(Duration.ofSeconds(60))
           .ignoreException(EngineException.class)
-          .untilAsserted(this::commit);
-      commit();
-      assertThat(box.events(T)).hasSize(commits);
-
-      box.db.backUp(kept.toString(), true);
-      box.restart();
-      assertThat(box.replayed(T)).hasSize(commits).isEqualTo(box.rows(T));
-      System.out.println("done " + commits);
+          .untilAsserted(work::run);
     }
 
     private void commit() {
@@ -97,6 +117,12 @@ class FullDiskTest {
       random.nextBytes(noise);
       box.put(commits, Base64.getEncoder().encodeToString(noise), commits);
       commits++;
+    }
+
+    /** Wears the journal, and leaves little in the tables' files. */
+    private void overwrite() {
+      box.commit(transaction -> box.upsert(transaction, U, 1, "x".repeat(200_000)));
+      written += 200_000;
     }
 
     private interface Work<E extends Exception> {
@@ -114,7 +140,7 @@ class FullDiskTest {
     return List.of(
         "bash",
         "-c",
-        "exec unshare -rm sh -c 'mount -t tmpfs -o size=192m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
+        "exec unshare -rm sh -c 'mount -t tmpfs -o size=320m tmpfs \"$0\" && exec \"$@\"' \"$0\" \"$@\"",
         disk.toString());
   }
 
@@ -129,12 +155,17 @@ class FullDiskTest {
 
     Map<Path, Process> tenants = new LinkedHashMap<>();
     try {
-      for (String busy : List.of("true", "false")) {
-        Path kept = folder.resolve("kept-" + busy);
+      for (Past past : Past.values()) {
+        Path kept = folder.resolve("kept-" + past);
         tenants.put(
             kept,
             Jvms.start(
-                onSmallDisk(disk), folder, Tenant.class, disk.toString(), busy, kept.toString()));
+                onSmallDisk(disk),
+                folder,
+                Tenant.class,
+                disk.toString(),
+                past.name(),
+                kept.toString()));
       }
       for (Map.Entry<Path, Process> tenant : tenants.entrySet()) {
         String output =

@@ -68,8 +68,8 @@ class OpeningTest {
   @Test
   void aNewerFormatIsRefusedByName() throws IOException {
     new Sandbox(directory).close();
-    Files.writeString(directory.resolve("BRAID"), "Braid database, format 2\n");
-    assertFails("08004", "format 2", () -> Database.open("jdbc:braid:file:" + directory));
+    Files.writeString(directory.resolve("BRAID"), "Braid database, format 3\n");
+    assertFails("08004", "format 3", () -> Database.open("jdbc:braid:file:" + directory));
   }
 
   @Test
