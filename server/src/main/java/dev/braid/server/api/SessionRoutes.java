@@ -40,7 +40,7 @@ final class SessionRoutes {
     String id = UUID.fromString(request.text()).toString();
     return Mono.using(
         () -> register(id),
-        session -> exchange.signal(Flux.just(true)),
+        session -> new WireReply(exchange).signal(Flux.just(true)),
         session -> exchange.threads().schedule(() -> end(id, session)));
   }
 

@@ -74,7 +74,8 @@ final class SourceRoutes {
   }
 
   private Mono<Void> watch(Exchange exchange, ByteCursor in) throws SQLException {
-    return exchange.signal(commits(feed(in), Wire.flag(in)).subscribeOn(exchange.threads(), false));
+    return new WireReply(exchange)
+        .signal(commits(feed(in), Wire.flag(in)).subscribeOn(exchange.threads(), false));
   }
 
   private ByteSink answer(SourceCall call, Exchange exchange, ByteCursor in) throws SQLException {

@@ -23,7 +23,9 @@ final class WireRoute {
 
   /** A route with one answer. */
   static Route call(String path, Handler<ByteSink> handler) {
-    return route(path, (exchange, body) -> exchange.answer(() -> run(handler, exchange, body)));
+    return route(
+        path,
+        (exchange, body) -> new WireReply(exchange).answer(() -> run(handler, exchange, body)));
   }
 
   /** A route whose reply stays open. */

@@ -27,8 +27,8 @@ final class Failure extends RuntimeException {
   /** Tells the user what ended a command. Only a fault of Braid's own gets a stack trace. */
   static ExitCode report(Throwable thrown, Terminal terminal) {
     List<Throwable> chain = Throwables.getCausalChain(thrown);
-    Output.Failed unwritten =
-        Iterables.getFirst(Iterables.filter(chain, Output.Failed.class), null);
+    StandardOutput.Failed unwritten =
+        Iterables.getFirst(Iterables.filter(chain, StandardOutput.Failed.class), null);
     if (unwritten != null && unwritten.isClosedPipe()) {
       return ExitCode.PIPE_CLOSED;
     } else if (unwritten != null) {

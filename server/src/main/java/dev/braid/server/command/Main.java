@@ -11,7 +11,6 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -19,7 +18,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code braid} command. */
 @Command(
@@ -39,7 +37,7 @@ public final class Main {
   public static void main(String[] arguments) {
     Interrupt interrupt = new Interrupt();
     Runtime.getRuntime().addShutdownHook(new Thread(interrupt::request, "braid-interrupt"));
-    Output out = new Output(new FileOutputStream(FileDescriptor.out));
+    StandardOutput out = new StandardOutput(new FileOutputStream(FileDescriptor.out));
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     Terminal terminal = new Terminal(System.in, out, err, atTerminal(), interrupt);
     OutageNotices.install(terminal);
@@ -78,7 +76,7 @@ public final class Main {
     try {
       chosen = requireNonNull(Iterables.getLast(braid.parseArgs(arguments).asCommandLineList()));
     } catch (ParameterException e) {
-      throw usage(e);
+      throw Misuse.explain(e);
     }
     if (braid.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
       terminal
@@ -123,37 +121,5 @@ public final class Main {
         .exitCodeList(exitCodes)
         .footer("%nStart with 'braid demo'. 'braid COMMAND --help' tells more.");
     return braid;
-  }
-
-  /** What follows a misspelt option, and a URL's options, may be a token. */
-  private static String problem(ParameterException mistake) {
-    if (mistake instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
-      return "Unknown option: '" + unknown.getUnmatched().get(0).replaceFirst("(?s)=.*", "") + "'";
-    }
-    return String.valueOf(mistake.getMessage())
-        .replaceAll("(?i)(token|secret|password|config)=[^'&]*", "$1=...");
-  }
-
-  private static Failure usage(ParameterException mistake) {
-    if (mistake instanceof UnmatchedArgumentException unknown
-        && !unknown.isUnknownOption()
-        && mistake.getCommandLine().getParent() == null) {
-      return ExitCode.USAGE.failure(
-          "There is no command '"
-              + unknown.getUnmatched().get(0)
-              + "'. Use one of "
-              + String.join(", ", mistake.getCommandLine().getSubcommands().keySet())
-              + ".");
-    }
-    List<String> similar =
-        mistake instanceof UnmatchedArgumentException unknown
-            ? unknown.getSuggestions()
-            : List.of();
-    return ExitCode.USAGE.failure(
-        problem(mistake).replaceFirst("\\.?$", ".")
-            + (similar.isEmpty() ? "" : " Did you mean " + similar.get(0) + "?")
-            + " See '"
-            + mistake.getCommandLine().getCommandSpec().qualifiedName()
-            + " --help'.");
   }
 }

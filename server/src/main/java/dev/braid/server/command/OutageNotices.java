@@ -30,7 +30,7 @@ final class OutageNotices extends Handler {
     Throwable cause = record.getThrown();
     if (String.valueOf(record.getLoggerName()).startsWith("dev.braid.")
         && !record.getLevel().equals(Level.SEVERE)
-        && !(cause instanceof Output.Failed)) {
+        && !(cause instanceof StandardOutput.Failed)) {
       terminal.say(record.getMessage() + (cause == null ? "" : " " + cause.getMessage()));
     }
   }

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Prints a query's rows as it reads them, from the engine or from Phoenix. */
 final class ResultPrinter {
   private final ResultSet rows;
-  private final Output out;
+  private final StandardOutput out;
   private final List<String> labels = new ArrayList<>();
   private final List<DataType> types = new ArrayList<>();
 
-  ResultPrinter(ResultSet rows, Output out) throws SQLException {
+  ResultPrinter(ResultSet rows, StandardOutput out) throws SQLException {
     this.rows = rows;
     this.out = out;
     ResultSetMetaData columns = rows.getMetaData();

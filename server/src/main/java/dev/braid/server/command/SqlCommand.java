@@ -111,7 +111,7 @@ final class SqlCommand implements Subcommand {
     }
   }
 
-  private void execute(String sql, Statement statement, Output out) throws SQLException {
+  private void execute(String sql, Statement statement, StandardOutput out) throws SQLException {
     if (statement.execute(sql)) {
       ResultPrinter printer = new ResultPrinter(statement.getResultSet(), out);
       if (json) {

@@ -110,7 +110,7 @@ final class TailCommand implements Subcommand {
     worker.stop(Interrupt.GRACE.dividedBy(2)).block();
   }
 
-  private Consumer<List<ChangeEvent>> printer(Output out) {
+  private Consumer<List<ChangeEvent>> printer(StandardOutput out) {
     JsonBuffer buffer = new JsonBuffer();
     EventJson writer = new EventJson(buffer);
     EventLine text = new EventLine();

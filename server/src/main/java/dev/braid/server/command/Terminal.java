@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * @param interactive whether a person types the input
  */
 record Terminal(
-    InputStream in, Output out, PrintWriter err, boolean interactive, Interrupt interrupt) {
+    InputStream in, StandardOutput out, PrintWriter err, boolean interactive, Interrupt interrupt) {
   /** Prints a line at once, for a command that goes on running. */
   void announce(String line) {
     out.line(line);

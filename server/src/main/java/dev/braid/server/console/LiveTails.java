@@ -41,8 +41,7 @@ final class LiveTails {
     }
     return exchange
         .begin("application/x-ndjson")
-        .thenMany(frames(stream, exchange.threads()))
-        .takeUntilOther(exchange.closing())
+        .thenMany(frames(stream, exchange.threads()).takeUntilOther(exchange.closing()))
         .concatMap(
             frame ->
                 exchange.write(

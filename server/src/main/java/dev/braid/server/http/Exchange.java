@@ -5,28 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Shorts;
-import dev.braid.core.bytes.ByteSink;
-import dev.braid.core.wire.Problem;
 import dev.braid.core.wire.ServerClient;
 import dev.braid.core.wire.Wire;
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Signal;
-import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Scheduler;
 import reactor.netty.FutureMono;
 import reactor.netty.http.server.HttpServerRequest;
@@ -194,66 +185,14 @@ public final class Exchange {
   }
 
   public Mono<Void> reply(String mediaType, byte[] body) {
-    return reply(mediaType, Unpooled.wrappedBuffer(body));
+    return reply(mediaType, body, body.length);
   }
 
-  /**
-   * Does a client's call on this thread, and replies. If it takes long, heartbeats go out
-   * meanwhile, by which the client tells it from a dead connection.
-   */
-  public Mono<Void> answer(Callable<ByteSink> call) {
-    AtomicBoolean replying = new AtomicBoolean();
-    Sinks.One<byte[]> outcome = Sinks.one();
-    Mono<Void> late =
-        Mono.delay(Wire.HEARTBEAT)
-            .takeUntilOther(outcome.asMono())
-            .filter(tick -> replying.compareAndSet(false, true))
-            .flatMap(tick -> replyLate(outcome.asMono()));
-    Mono<Void> soon =
-        attempt(call)
-            .materialize()
-            .flatMap(
-                result -> {
-                  if (!replying.compareAndSet(false, true)) {
-                    outcome.emitValue(lateBody(result), Sinks.EmitFailureHandler.FAIL_FAST);
-                    return Mono.empty();
-                  }
-                  outcome.emitEmpty(Sinks.EmitFailureHandler.FAIL_FAST);
-                  ByteSink body = result.get();
-                  return body == null
-                      ? Mono.error(requireNonNull(result.getThrowable()))
-                      : reply(
-                          Wire.MEDIA_TYPE, Unpooled.wrappedBuffer(body.array(), 0, body.size()));
-                });
-    return Mono.when(late, soon);
-  }
-
-  private Mono<Void> replyLate(Mono<byte[]> outcome) {
-    response.status(Wire.LATE);
-    return sendHead(Wire.MEDIA_TYPE)
-        .thenMany(heartbeats().takeUntilOther(outcome).concatWith(outcome))
-        .concatMap(this::write)
+  public Mono<Void> reply(String mediaType, byte[] body, int length) {
+    return response
+        .header("Content-Type", mediaType)
+        .send(Mono.just(Unpooled.wrappedBuffer(body, 0, length)))
         .then();
-  }
-
-  private static byte[] lateBody(Signal<ByteSink> result) {
-    ByteSink body = result.get();
-    byte[] signal = {Wire.SIGNAL};
-    if (body != null) {
-      return Bytes.concat(
-          signal, Shorts.toByteArray((short) 200), Arrays.copyOf(body.array(), body.size()));
-    }
-    Problem problem = Refusal.explain(requireNonNull(result.getThrowable()));
-    return Bytes.concat(
-        signal, Shorts.toByteArray((short) problem.status()), Refusal.toJson(problem));
-  }
-
-  private static Flux<byte[]> heartbeats() {
-    return Flux.interval(Wire.HEARTBEAT).onBackpressureDrop().map(tick -> new byte[] {Wire.ALIVE});
-  }
-
-  private Mono<Void> reply(String mediaType, ByteBuf body) {
-    return response.header("Content-Type", mediaType).send(Mono.just(body)).then();
   }
 
   /** Sends the headers of a reply whose body is given by {@link #write}. */
@@ -261,30 +200,22 @@ public final class Exchange {
     return Mono.defer(
         () -> {
           release();
-          return sendHead(mediaType);
+          return sendHead(200, mediaType);
         });
   }
 
-  /** Reactor Netty would send chunks even in HTTP/1.0, which has none and which proxies speak. */
-  private Mono<Void> sendHead(String mediaType) {
+  /** As {@link #begin}, while the request's body is still in use. */
+  public Mono<Void> sendHead(int status, String mediaType) {
+    // Reactor Netty would send chunks even in HTTP/1.0, which has none and which proxies speak.
     if (request.version().equals(HttpVersion.HTTP_1_0)) {
       response.chunkedTransfer(false).keepAlive(false);
     }
-    return response.header("Content-Type", mediaType).sendHeaders().then();
+    return response.status(status).header("Content-Type", mediaType).sendHeaders().then();
   }
 
   /** Completes when the socket has taken the bytes, so a slow client holds just one piece. */
   public Mono<Void> write(byte[] piece) {
     // Reactor Netty's own send would take over a hundred pieces ahead of the socket.
     return FutureMono.deferFuture(() -> channel.writeAndFlush(Unpooled.wrappedBuffer(piece)));
-  }
-
-  /** Keeps the reply open for signals and heartbeats, until the client or the server goes. */
-  public Mono<Void> signal(Flux<?> signals) {
-    return begin(Wire.MEDIA_TYPE)
-        .thenMany(Flux.merge(1, signals.map(signal -> new byte[] {Wire.SIGNAL}), heartbeats()))
-        .takeUntilOther(closing())
-        .concatMap(this::write)
-        .then();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -130,8 +132,8 @@ class BackupTest {
     Map<Path, Long> backups = new LinkedHashMap<>();
     try (Site site = original();
         Sql own = Sql.open(new BraidDataSource(site.url))) {
-      java.util.concurrent.FutureTask<Boolean> writer =
-          new java.util.concurrent.FutureTask<>(
+      FutureTask<Boolean> writer =
+          new FutureTask<>(
               () -> {
                 for (long key = 1; going.get(); key += 2) {
                   own.update("INSERT INTO t VALUES (?), (?)", key, key + 1);
@@ -290,7 +292,7 @@ class BackupTest {
     }
     Path log =
         Collections.max(
-            com.google.common.io.MoreFiles.listFiles(folder.resolve("data")),
+            MoreFiles.listFiles(folder.resolve("data")),
             Comparator.comparing(file -> file.toFile().length()));
     byte[] bytes = Files.readAllBytes(log);
     bytes[bytes.length / 2] ^= 1;

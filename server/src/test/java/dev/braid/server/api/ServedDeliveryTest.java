@@ -1,8 +1,8 @@
 package dev.braid.server.api;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.schema.TableName;
@@ -38,7 +38,7 @@ class ServedDeliveryTest extends Served {
 
   private void assertSignsWith(String secret) {
     http.sql("UPSERT INTO hooked VALUES (1)").json();
-    await().until(() -> !hook.posts.isEmpty());
+    waitUntil(() -> !hook.posts.isEmpty());
     assertThat(hook.posts.get(0).isSignedWith(Hook.keyOf(secret))).isTrue();
   }
 
@@ -85,7 +85,7 @@ class ServedDeliveryTest extends Served {
   void aReadTokenCannotMoveADeliveryByAnyRoute() throws SQLException {
     hook.status = 410;
     assertSignsWith(http.sql(create()).json().at("/rows/0/1").asString());
-    await().until(() -> http.meter("braid_delivery_state{state=\"HALTED\"") == 1);
+    waitUntil(() -> http.meter("braid_delivery_state{state=\"HALTED\"") == 1);
     // A group that has just been moved is open to the first that uses it.
     db.run("ALTER CONSUMER GROUP delivery ON hooks SEEK EARLIEST");
     requireTokens(null);
@@ -111,7 +111,7 @@ class ServedDeliveryTest extends Served {
 
     hook.status = 200;
     db.run("ALTER CHANGE STREAM hooks RESUME");
-    await().until(() -> hook.posts.size() == 2);
+    waitUntil(() -> hook.posts.size() == 2);
   }
 
   @Test
@@ -119,12 +119,12 @@ class ServedDeliveryTest extends Served {
     String halted = "braid_delivery_state{state=\"HALTED\"";
     hook.status = 410;
     assertSignsWith(http.sql(create()).json().at("/rows/0/1").asString());
-    await().until(() -> http.meter(halted) == 1);
+    waitUntil(() -> http.meter(halted) == 1);
     assertThat(http.get("/health").json().toString()).contains("DEGRADED", "HOOKS", "410");
 
     hook.status = 200;
     http.sql("ALTER CHANGE STREAM hooks RESUME").json();
-    await().until(() -> hook.posts.size() == 2 && http.meter("braid_delivery_lag_seconds") == 0);
+    waitUntil(() -> hook.posts.size() == 2 && http.meter("braid_delivery_lag_seconds") == 0);
     assertThat(http.meter(halted)).isZero();
     assertThat(http.get("/health").json().get("status").asString()).isEqualTo("UP");
   }

@@ -1,9 +1,9 @@
 package dev.braid.server.command;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static dev.braid.server.command.Run.braid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.server.api.Hook;
 import java.io.IOException;
@@ -102,7 +102,7 @@ class RelayCommandTest {
                     hook.url(),
                     "-o",
                     "SECRET=s"));
-    await().until(() -> hook.posts.size() == 1);
+    waitUntil(() -> hook.posts.size() == 1);
     interrupt.request();
     running.join().lines();
     relay(hook.url(), "-o", "SECRET=s").lines();

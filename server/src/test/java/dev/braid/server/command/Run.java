@@ -45,7 +45,7 @@ record Run(int exit, String out, String err) {
         Main.run(
             new Terminal(
                 new ByteArrayInputStream(input),
-                new Output(out),
+                new StandardOutput(out),
                 new PrintWriter(err),
                 typed,
                 interrupt),

@@ -1,9 +1,9 @@
 package dev.braid.server.command;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static dev.braid.server.command.Run.braid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
 import java.io.ByteArrayOutputStream;
@@ -135,7 +135,7 @@ class StreamCommandsTest {
         CompletableFuture.supplyAsync(
             () -> Run.writingTo(out, interrupt, "tail", url, "c", "--group", "g"));
     sql("UPSERT INTO t VALUES (2, 'live')");
-    await().until(() -> out.toString(UTF_8).contains("live"));
+    waitUntil(() -> out.toString(UTF_8).contains("live"));
     assertThat(braid("groups", url, "c", "--json").field("/partitions/0/owner"))
         .singleElement()
         .asString()

@@ -18,7 +18,7 @@ import tools.jackson.core.json.JsonFactory;
  * Standard output as buffered lines of UTF-8. Unlike {@link System#out} it does not hide a failure
  * to write, and after one every later write fails too, so that what was written has no hole.
  */
-final class Output {
+final class StandardOutput {
   /** Nothing more can be written. */
   static final class Failed extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -43,7 +43,7 @@ final class Output {
   private @Nullable JsonGenerator json;
   private @Nullable IOException failure;
 
-  Output(OutputStream target) {
+  StandardOutput(OutputStream target) {
     this.bytes = new BufferedOutputStream(target, BUFFER_BYTES);
   }
 
