@@ -12,13 +12,13 @@ import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 
 /**
- * A shop that is always busy, for the console to show. It keeps ten minutes of changes. Since a
- * table never forgets a partition, it starts afresh each hour, and so can run for ever.
+ * A shop that is always busy, for the console to show. It keeps ten minutes of changes, and so can
+ * run for ever.
  */
 public final class Shop {
   private static final Duration TICK = Duration.ofMillis(100);
   private static final int TICKS_PER_SECOND = 10;
-  private static final int TICKS_PER_ROUND = 3600 * TICKS_PER_SECOND;
+
   private static final String KEEP = " \"phoenix.max.lookback.age.seconds\" = 600";
 
   static final List<String> OPENING =
@@ -36,14 +36,6 @@ public final class Shop {
   private static final String WEBHOOK =
       "CREATE CHANGE STREAM shipping ON orders WITH (INCLUDE = 'UPDATE', RETENTION = '10m', URL = '%s')";
 
-  private static final List<String> CLOSING =
-      List.of(
-          "DROP CHANGE STREAM shipping",
-          "DROP CHANGE STREAM warehouse",
-          "DROP TABLE orders",
-          "DROP TABLE stock",
-          "DROP TABLE carts");
-
   private final String url;
   private final Clock clock;
   private final RandomGenerator random;
@@ -55,31 +47,27 @@ public final class Shop {
     this.random = random;
   }
 
-  /** Runs until it is stopped, and says once when there is something to see. */
+  /** Runs until it is stopped, and says when there is something to see. */
   public void run(Runnable opened, Future<?> stop) throws SQLException {
     try (Sql sql = Sql.open(new BraidDataSource(url));
         Braid braid = Braid.connect(url);
         Courier courier = new Courier()) {
-      for (Runnable ready = opened; !stop.isDone(); ready = () -> {}) {
-        for (String statement : OPENING) {
-          sql.update(statement);
-        }
-        var unusedSecret =
-            sql.first(WEBHOOK.formatted(courier.url()), row -> row.getString("SECRET"));
-        try (Consumers consumers = new Consumers(braid, clock)) {
-          ready.run();
-          Trade trade = new Trade(sql, random);
-          Plot plot = new Plot(sql, trade, consumers, random);
-          for (int tick = 0; tick < TICKS_PER_ROUND && !stop.isDone(); tick++) {
-            trade.step();
-            if (tick % TICKS_PER_SECOND == 0) {
-              plot.at(tick / TICKS_PER_SECOND);
-            }
-            Uninterruptibles.sleepUninterruptibly(TICK);
+
+      for (String statement : OPENING) {
+        sql.update(statement);
+      }
+      var unusedSecret =
+          sql.first(WEBHOOK.formatted(courier.url()), row -> row.getString("SECRET"));
+      try (Consumers consumers = new Consumers(braid, clock)) {
+        opened.run();
+        Trade trade = new Trade(sql, random);
+        Plot plot = new Plot(sql, trade, consumers, random);
+        for (int tick = 0; !stop.isDone(); tick++) {
+          trade.step();
+          if (tick % TICKS_PER_SECOND == 0) {
+            plot.at(tick / TICKS_PER_SECOND);
           }
-        }
-        for (String statement : CLOSING) {
-          sql.update(statement);
+          Uninterruptibles.sleepUninterruptibly(TICK);
         }
       }
     }

@@ -9,6 +9,7 @@ import dev.braid.engine.jdbc.BraidDataSource;
 import dev.braid.reactor.Braid;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -27,17 +28,13 @@ class ShopTest {
   }
 
   @Test
-  void aRoundLeavesNothingForTheNextToTripOver() throws SQLException {
-    for (int round = 0; round < 2; round++) {
-      CompletableFuture<Void> stop = new CompletableFuture<>();
+  void theShopIsOpenWhenItSaysSo() throws SQLException {
+    CompletableFuture<List<String>> streams = new CompletableFuture<>();
+    try (Braid braid = Braid.connect(url)) {
       new Shop(url, Clock.systemUTC(), new SplittableRandom(1))
-          .run(() -> stop.complete(null), stop);
+          .run(() -> streams.complete(braid.streams().collectList().block()), streams);
     }
-    try (Braid braid = Braid.connect(url);
-        Sql sql = Sql.open(new BraidDataSource(url))) {
-      assertThat(braid.streams().toIterable()).isEmpty();
-      assertThat(sql.list("SELECT * FROM BRAID_GROUPS", row -> row.getString(2))).isEmpty();
-    }
+    assertThat(streams.join()).containsExactlyInAnyOrder("ORDERS_CDC", "SHIPPING", "WAREHOUSE");
   }
 
   @Test
