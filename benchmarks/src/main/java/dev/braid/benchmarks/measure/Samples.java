@@ -30,6 +30,11 @@ public record Samples(List<Double> values) {
     return median(unit) + " (" + spread() + ")";
   }
 
+  /** A value as it is printed. */
+  public static double shown(double value) {
+    return Double.parseDouble(format(value).replace(",", ""));
+  }
+
   /** To three digits, and two decimals at most. */
   public static String format(double value) {
     BigDecimal rounded = new BigDecimal(value).round(new MathContext(3));

@@ -37,7 +37,7 @@ record Target(String text, Optional<DoublePredicate> test) {
             "",
             "",
             "under " + plain(limit) + " " + unit,
-            verdict(braid.median() < limit)));
+            verdict(Samples.shown(braid.median()) < limit)));
   }
 
   private static String verdict(boolean met) {
