@@ -9,7 +9,11 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A small database in memory for fuzzed statements, which is made anew once DDL has changed it. */
 final class Playground {
@@ -59,7 +63,10 @@ final class Playground {
 
   private static void build() throws SQLException, IOException {
     Database.drop(URL);
-    database = Database.open(URL);
+    // A clock that moves at every look, so that no DDL waits for the next millisecond.
+    AtomicLong millis = new AtomicLong(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
+    InstantSource hurried = () -> Instant.ofEpochMilli(millis.incrementAndGet());
+    database = Database.open(URL, hurried.withZone(ZoneOffset.UTC));
     try (Session session = EmbeddedSession.open(URL)) {
       Script script = new Script(new java.io.StringReader(SET_UP));
       for (Script.Entry entry = script.next(); entry != null; entry = script.next()) {
