@@ -22,6 +22,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -204,26 +205,26 @@ public final class Broker {
   }
 
   /**
-   * Has the coordinator write no marker to a topic when a producer's open transaction ends, as it
-   * does to a partition that has no leader just then.
+   * Has the coordinator write no marker to some topics when the transaction that is open in one
+   * ends, as it does to a partition that has no leader just then.
    */
-  public static void loseMarkers(String transactionalId, String topic) {
+  public static void loseMarkers(String topic, Set<String> lost) {
     TransactionMetadata open =
         Iterables.getOnlyElement(KIT.brokers().values())
             .transactionCoordinator()
             .transactionManager()
-            .getTransactionState(transactionalId)
+            .getTransactionState(writerOf(topic))
             .toOption()
             .get()
             .get()
             .transactionMetadata();
     checkState(
         open.inLock(
-            () -> open.topicPartitions().removeIf(partition -> partition.topic().equals(topic))));
+            () -> open.topicPartitions().removeIf(partition -> lost.contains(partition.topic()))));
   }
 
   /** The producer that has a transaction open in a topic. */
-  public static String writerOf(String topic) {
+  private static String writerOf(String topic) {
     List<String> open =
         get(
                 ADMIN

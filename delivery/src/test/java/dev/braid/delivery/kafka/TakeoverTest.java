@@ -205,32 +205,6 @@ class TakeoverTest {
   }
 
   @Test
-  void aMarkerThatKafkaLosesHaltsTheTakeoverAndMovingTheGroupLosesNothing() {
-    try (Mortal first = new Mortal(99)) {
-      db.write(1);
-      awaitDelivered(first.delivery);
-      db.write(99);
-      first.frozen.join();
-      waitUntil(() -> Broker.written(topic).size() == 2);
-      Broker.loseMarkers(Broker.writerOf(topic), topic);
-      try (Delivery second = successor()) {
-        assertThatThrownBy(() -> second.terminated().block(PATIENCE))
-            .hasMessageMatching(
-                "Kafka has lost the end .* hangs in " + topic + "-\\d from offset \\d+\\. .*");
-        assertThat(Broker.written(topic)).hasSize(2);
-      }
-      orders.group("relay").checkpoints(store).seek(Start.earliest()).block(PATIENCE);
-      try (Delivery third =
-          Delivery.start(orders, "relay", kafka, group -> group.checkpoints(store))) {
-        awaitDelivered(third);
-      }
-    }
-    assertThat(Broker.committed(topic))
-        .map(record -> Deliveries.json(record.key()).at("/key/ID").asLong())
-        .containsExactlyInAnyOrder(1L, 1L, 99L, 99L);
-  }
-
-  @Test
   void aNewGroupGoesOnFromKafkasPositionAndAMovedOneFromItsOwn() {
     db.write(1, 2);
     drain(orders, kafka);

@@ -98,9 +98,7 @@ final class Cluster implements AutoCloseable {
 
   /**
    * Finds where a producer that has just been fenced still has a transaction open, with the offset
-   * at which that begins. Kafka 4.4 leaves it so in a partition that has no leader when the
-   * transaction ends, and then gives those records the fate of the producer's next transaction
-   * there. Topics that the login may not read are left out.
+   * at which that begins. Topics that the login may not read are left out.
    */
   Map<TopicPartition, Long> hanging(String transactionalId, Collection<String> topics)
       throws InterruptedException {

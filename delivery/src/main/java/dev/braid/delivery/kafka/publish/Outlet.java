@@ -1,5 +1,8 @@
 package dev.braid.delivery.kafka.publish;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Futures;
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeEvent;
 import java.time.Duration;
@@ -8,9 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +34,13 @@ public final class Outlet implements AutoCloseable {
   private final boolean compact;
   private final long ownLimit;
   private final Map<String, Topic> topics = new HashMap<>();
+
+  /** The open transaction's last record in each partition. */
+  private final Map<TopicPartition, Future<RecordMetadata>> open = new HashMap<>();
+
+  /** The offset after the last committed record in each. */
+  private final Map<TopicPartition, Long> committed = new HashMap<>();
+
   private long describedAt;
 
   private long bytes;
@@ -108,10 +121,11 @@ public final class Outlet implements AutoCloseable {
     }
     bytes += size(key, value, header);
     // A record that fails makes the commit fail.
-    var unused =
+    open.put(
+        new TopicPartition(topic.name(), partition),
         producer.send(
             new ProducerRecord<>(
-                topic.name(), partition, key, value, header == null ? null : List.of(header)));
+                topic.name(), partition, key, value, header == null ? null : List.of(header))));
   }
 
   private static long size(
@@ -135,11 +149,34 @@ public final class Outlet implements AutoCloseable {
   /** Commits. If this fails, only a successor's fence and the receipt can tell whether it did. */
   void commit(long now) {
     producer.commitTransaction();
+    open.forEach(
+        (partition, last) -> committed.put(partition, Futures.getUnchecked(last).offset() + 1));
+    open.clear();
     bytes = 0;
     if (now - describedAt > DESCRIPTION_LIFE) {
       topics.clear();
       describedAt = now;
     }
+  }
+
+  /** That of the open transaction, once it has written to one more partition. */
+  Reach reach(TopicPartition last) {
+    return new Reach(
+        Maps.toMap(
+            Sets.union(open.keySet(), Set.of(last)),
+            partition -> committed.getOrDefault(partition, 0L)));
+  }
+
+  /** Has Kafka write an abort marker to some partitions, which it does only after a record. */
+  void abortIn(Set<TopicPartition> partitions) {
+    producer.beginTransaction();
+    for (TopicPartition partition : partitions) {
+      var unused =
+          producer.send(
+              new ProducerRecord<>(partition.topic(), partition.partition(), new byte[0], null));
+    }
+    producer.flush();
+    producer.abortTransaction();
   }
 
   /** What is still open is aborted by the next fence, or by the broker's time limit. */

@@ -36,11 +36,15 @@ final class PositionLog {
   /** Longer than any of Braid's transactions stays open by default. */
   private static final int MOST_IDLE_POLLS = 3_000;
 
+  /** A receipt whose transaction has no end in this log. */
+  record Unsettled(Receipt receipt, Reach reach) {}
+
   private final Brokers brokers;
   private final Cluster cluster;
   private final Shift shift;
   private final byte[] key;
   private final Topic topic;
+  private final TopicPartition own;
 
   /** Small segments keep what a takeover reads small, as only closed ones are compacted. */
   PositionLog(String id, Brokers brokers, Cluster cluster, Shift shift)
@@ -60,6 +64,7 @@ final class PositionLog {
                         String.valueOf(8 << 20),
                         "max.message.bytes",
                         String.valueOf(4 << 20))));
+    own = new TopicPartition(topic.name(), 0);
     if (topic.expires()) {
       throw new BraidException(
           "The topic "
@@ -74,18 +79,28 @@ final class PositionLog {
 
   /** Adds a receipt to the open transaction. */
   void write(Receipt receipt, Outlet outlet) {
-    outlet.send(topic, 0, key, receipt.toBytes(), null);
+    outlet.send(topic, 0, key, receipt.toBytes(), outlet.reach(own).toHeader());
   }
 
   /** Reads the last receipt that is committed, once every former producer is fenced. */
   @Nullable Receipt last() throws InterruptedException, Outage {
-    TopicPartition own = new TopicPartition(topic.name(), 0);
+
     ConsumerRecord<byte[], byte[]> last =
         last(own, cluster.end(own, IsolationLevel.READ_COMMITTED), IsolationLevel.READ_COMMITTED);
     if (last == null && cluster.find(SHARED.topic()) != null) {
       last = lastShared();
     }
     return last == null || last.value() == null ? null : Receipt.of(last.value());
+  }
+
+  /** The last receipt of all, if it lies past what is settled. */
+  @Nullable Unsettled unsettled() throws InterruptedException, Outage {
+    long settled = cluster.end(own, IsolationLevel.READ_COMMITTED);
+    long end = cluster.end(own, IsolationLevel.READ_UNCOMMITTED);
+    ConsumerRecord<byte[], byte[]> last =
+        settled < end ? last(own, end, IsolationLevel.READ_UNCOMMITTED) : null;
+    Reach reach = last == null || last.offset() < settled ? null : Reach.of(last.headers());
+    return last == null || reach == null ? null : new Unsettled(Receipt.of(last.value()), reach);
   }
 
   /** It waits only for transactions that began before this delivery's last record there. */

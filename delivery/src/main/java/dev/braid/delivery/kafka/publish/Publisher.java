@@ -2,7 +2,6 @@ package dev.braid.delivery.kafka.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Joiner;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.braid.core.BraidException;
@@ -15,15 +14,12 @@ import dev.braid.delivery.Shift;
 import dev.braid.delivery.Sink;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>fences every earlier producer, which settles a commit whose outcome was unknown;
  *   <li>reads the last {@link Receipt}, and checks it against the group's {@link Claim};
- *   <li>checks that Kafka has left none of its transactions hanging;
+ *   <li>looks for {@link LostMarkers};
  *   <li>stores a new claim, which it can only under the lease;
  *   <li>sends what follows, in transactions that each end with a receipt.
  * </ol>
@@ -92,7 +88,7 @@ public final class Publisher implements Sink {
           outlet.fence();
           Receipt found = log.last();
           if (!Claim.isMoved(shift.note())) {
-            requireSettled(cluster, id, log, found);
+            LostMarkers.requireNone(id, cluster, log, outlet, found);
           }
           takeOver(shift, outlet, log, found);
         }
@@ -106,25 +102,6 @@ public final class Publisher implements Sink {
               + " If this lasts, check that it is running, and BROKERS and security.protocol.",
           Duration.ZERO,
           e);
-    }
-  }
-
-  /** Going on would commit or abort the records that hang, whichever was meant for them. */
-  private static void requireSettled(
-      Cluster cluster, String id, PositionLog log, @Nullable Receipt found)
-      throws InterruptedException {
-    Set<String> topics = new LinkedHashSet<>(found == null ? List.of() : found.topics());
-    topics.add(log.name());
-    Map<TopicPartition, Long> hanging = cluster.hanging(id, topics);
-    if (!hanging.isEmpty()) {
-      throw new BraidException(
-          "Kafka has lost the end of one of this delivery's transactions, which hangs in "
-              + Joiner.on(", ").withKeyValueSeparator(" from offset ").join(hanging)
-              + ". Nothing shows whether those records were to count. Move the delivery's group to before their changes"
-              + (found == null
-                  ? ""
-                  : ", and no later than " + found.position().timestamp().toInstant())
-              + ", with SEEK, seek() or braid groups, and resume: changes after that point may come twice.");
     }
   }
 
