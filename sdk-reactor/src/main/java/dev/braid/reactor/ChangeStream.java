@@ -14,6 +14,7 @@ import dev.braid.core.StreamReplacedException;
 import dev.braid.core.Transaction;
 import dev.braid.core.UnknownStreamException;
 import dev.braid.core.checkpoint.CheckpointStore;
+import dev.braid.core.event.RecordBinder;
 import dev.braid.core.group.GroupInfo;
 import dev.braid.core.group.Groups;
 import dev.braid.core.lineage.Topology;
@@ -219,6 +220,25 @@ public final class ChangeStream {
           }
           return all.stream().sorted(Comparator.comparing(TableSchema::since)).toList();
         });
+  }
+
+  /**
+   * Checks a record against the streams' tables, before any event is bound to it. It fails with an
+   * {@link IllegalArgumentException} if the record fits none of them, and completes if there are
+   * none yet. It asks the source once.
+   */
+  public Mono<Void> requireFit(Class<? extends Record> type) {
+    return client
+        .once(
+            () -> {
+              List<TableSchema> known = new ArrayList<>();
+              for (Feed feed : selection.open(client.source())) {
+                known.addAll(feed.knownSchemas());
+              }
+              RecordBinder.requireFit(type, known);
+              return known;
+            })
+        .then();
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.time.Instants;
 import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.reflect.Method;
@@ -107,19 +108,23 @@ final class ListenerFinder {
         local
             ? ClassUtils.getUserClass(type).getSimpleName() + "." + method.getName()
             : resolve(annotation.group());
+    ChangeStream stream =
+        braid.stream(streams.get(0), streams.stream().skip(1).toArray(String[]::new));
     ConsumerGroup group =
-        braid.stream(streams.get(0), streams.stream().skip(1).toArray(String[]::new))
+        stream
             .from(start(resolve(annotation.start()), local))
             .group(name)
             .concurrency(concurrency(resolve(annotation.concurrency())));
     if (!local) {
-      claim(new GroupKey(name, Set.copyOf(Lists.transform(streams, TableName::parse))), method);
+      claim(
+          new GroupKey(name, Set.copyOf(Lists.transform(streams, TableName::parseStream))), method);
     }
     group = customize(name, group);
     int namesakes = names.add(name, 1);
     return new Listener(
         namesakes == 0 ? name : name + "#" + (namesakes + 1),
         method,
+        handler.requireFit(stream),
         handler.attach(local ? group.local() : group));
   }
 

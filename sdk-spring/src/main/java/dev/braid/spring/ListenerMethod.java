@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Transaction;
+import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.ConsumerGroup;
 import dev.braid.reactor.Processor;
 import java.lang.invoke.MethodHandle;
@@ -12,7 +13,6 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.aop.support.AopUtils;
@@ -29,6 +29,10 @@ final class ListenerMethod {
       "Give it one parameter: ChangeEvent, Change<YourRecord>, a List of either, or Transaction.";
 
   private final ResolvableType parameter;
+
+  /** Null for a method that takes no {@link Change}. */
+  private final @Nullable Class<? extends Record> row;
+
   private final MethodHandle handle;
 
   /** Null for a method that returns nothing. */
@@ -39,6 +43,7 @@ final class ListenerMethod {
       throw new SetupException("It has " + method.getParameterCount() + " parameters.", PARAMETERS);
     }
     parameter = ResolvableType.forMethodParameter(method, 0, type);
+    row = row(parameter);
     result = adapter(type, method);
     handle = bind(bean, method);
   }
@@ -92,21 +97,30 @@ final class ListenerMethod {
       return group.processTransactions(this::call);
     }
     if (parameter.resolve() == List.class) {
-      Function<ChangeEvent, Object> view = view(parameter.getGeneric());
-      return group.processBatches(batch -> call(batch.stream().map(view).toList()));
+
+      return group.processBatches(batch -> call(batch.stream().map(this::view).toList()));
     }
-    Function<ChangeEvent, Object> view = view(parameter);
-    return group.process(event -> call(view.apply(event)));
+
+    return group.process(event -> call(view(event)));
   }
 
-  private Function<ChangeEvent, Object> view(ResolvableType wanted) {
-    if (wanted.resolve() == ChangeEvent.class) {
-      return event -> event;
+  /** Checks the method's record, if it has one, against a stream's tables. */
+  Mono<Void> requireFit(ChangeStream stream) {
+    return row == null ? Mono.empty() : stream.requireFit(row);
+  }
+
+  private Object view(ChangeEvent event) {
+    return row == null ? event : new Change<>(event, row);
+  }
+
+  private static @Nullable Class<? extends Record> row(ResolvableType parameter) {
+    ResolvableType item = parameter.resolve() == List.class ? parameter.getGeneric() : parameter;
+    if (parameter.resolve() == Transaction.class || item.resolve() == ChangeEvent.class) {
+      return null;
     }
-    Class<?> row = wanted.getGeneric().toClass();
-    if (wanted.resolve() == Change.class && row.isRecord()) {
-      Class<? extends Record> type = row.asSubclass(Record.class);
-      return event -> new Change<>(event, type);
+    Class<?> row = item.getGeneric().toClass();
+    if (item.resolve() == Change.class && row.isRecord()) {
+      return row.asSubclass(Record.class);
     }
     throw new SetupException("It takes " + parameter + ".", PARAMETERS);
   }

@@ -88,6 +88,14 @@ class OnPhoenixTest {
   }
 
   @Test
+  void aMisspeltComponentStopsTheStart() {
+    assertThatThrownBy(
+            () -> start(SetupTest.MisspeltComponent.class, "braid.phoenix.max-lookback=7d"))
+        .cause()
+        .hasMessageContainingAll("MisspeltComponent.on", "Misspelt.ntoe");
+  }
+
+  @Test
   void aClientThatDropsAfterEveryEventLosesNothingOverASplitAndALateWrite() {
     try (ConfigurableApplicationContext context =
         start(Object.class, "braid.phoenix.max-lookback=7d")) {

@@ -9,7 +9,9 @@ import dev.braid.reactor.Braid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -100,6 +102,20 @@ class SetupTest {
     void on(ChangeEvent event) {}
   }
 
+  record Misspelt(long id, String ntoe) {}
+
+  static class MisspeltComponent {
+    @ChangeListener(stream = "orders_cdc", group = "g")
+    void on(List<Change<Misspelt>> changes) {}
+  }
+
+  static class WrongType {
+    record Typed(long id, Instant note) {}
+
+    @ChangeListener(stream = "orders_cdc")
+    void on(Change<Typed> change) {}
+  }
+
   static class Configured {
     @ChangeListener(
         stream = "${stream:orders_cdc}",
@@ -120,6 +136,8 @@ class SetupTest {
         arguments(Prototype.class, "not a singleton"),
         arguments(FinalBehindProxy.class, "private or final"),
         arguments(SharedGroup.class, "same stream and group"),
+        arguments(MisspeltComponent.class, "Misspelt.ntoe: there is no such column in ORDERS"),
+        arguments(WrongType.class, "Typed.note"),
         arguments(NoStream.class, "names no stream"),
         arguments(Unresolved.class, "missing.stream"));
   }
@@ -142,6 +160,29 @@ class SetupTest {
   void aWrongAttributeStopsTheStartAndIsNamed(String property, String value, String complaint) {
     app.with(property, value);
     assertThat(failure(Configured.class)).contains("Configured.on", complaint);
+  }
+
+  static class WholeDatabase {
+    final List<App.Order> seen = new CopyOnWriteArrayList<>();
+
+    @ChangeListener(stream = "*", group = "g")
+    void on(Change<App.Order> change) {
+      if (change.event().table().equals("ORDERS")) {
+        seen.add(change.after());
+      }
+    }
+  }
+
+  @Test
+  void aGroupCanReadTheWholeDatabaseWithARecordThatFitsOneTable() {
+    app.run("CREATE TABLE other (k BIGINT PRIMARY KEY)", "ALTER DATABASE SET CDC = ON");
+    WholeDatabase listener = app.start(WholeDatabase.class).getBean(WholeDatabase.class);
+
+    app.run("UPSERT INTO other VALUES (7)");
+    app.write(1);
+    app.catchUp();
+
+    assertThat(listener.seen).containsExactly(new App.Order(1, "secret"));
   }
 
   static class OnH2 {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one record class from rows of one schema version. Names and types are matched once. */
-final class RecordBinder {
+public final class RecordBinder {
   /** Where a cell goes. */
   private record Slot(int argument, Column column, UnaryOperator<Object> convert) {}
 
@@ -78,6 +78,29 @@ final class RecordBinder {
                 + ". Rename it, or make it an Optional if the column is still to be added.",
             null);
       }
+    }
+  }
+
+  /**
+   * Checks that a record can be bound to the rows of one of some schemas, if there are any. Its
+   * user may be picking among their tables.
+   *
+   * @throws IllegalArgumentException with what is wrong for the last of them
+   */
+  public static void requireFit(Class<? extends Record> type, List<TableSchema> schemas) {
+    IllegalArgumentException misfit = null;
+    for (TableSchema schema : schemas) {
+      if (!schema.isDropped()) {
+        try {
+          var unused = new RecordBinder(type, schema);
+          return;
+        } catch (IllegalArgumentException e) {
+          misfit = e;
+        }
+      }
+    }
+    if (misfit != null) {
+      throw misfit;
     }
   }
 

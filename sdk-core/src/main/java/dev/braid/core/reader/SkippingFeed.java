@@ -78,6 +78,11 @@ public record SkippingFeed(Feed feed, Consumer<ChangesExpiredException> onGap) i
   }
 
   @Override
+  public List<TableSchema> knownSchemas() throws SQLException {
+    return feed.knownSchemas();
+  }
+
+  @Override
   public @Nullable Runnable watch(Runnable listener, boolean anyCommit) {
     return feed.watch(listener, anyCommit);
   }

@@ -65,6 +65,11 @@ public interface Feed {
             + " from its events.");
   }
 
+  /** The versions of its tables that the source can tell before any event is read, oldest first. */
+  default List<TableSchema> knownSchemas() throws SQLException {
+    return schemas();
+  }
+
   /**
    * Reads the next page, and does not wait for one.
    *

@@ -116,6 +116,12 @@ final class PhoenixFeed implements Feed {
     return queries.run(stream, surveyor::recent).topology();
   }
 
+  /** Every event is shown with today's columns. */
+  @Override
+  public List<TableSchema> knownSchemas() throws SQLException {
+    return List.of(queries.run(stream, catalog::current).schema());
+  }
+
   @Override
   public Page read(Read read) throws SQLException {
     String partition = read.partitions().keySet().iterator().next();
