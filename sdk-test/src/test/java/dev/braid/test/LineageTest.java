@@ -1,6 +1,7 @@
 package dev.braid.test;
 
 import static dev.braid.reactor.TestDatabase.PATIENCE;
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,11 +18,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Mono;
 
 class LineageTest extends PhoenixFixture {
   @Test
@@ -115,6 +119,29 @@ class LineageTest extends PhoenixFixture {
         .containsSubsequence("9=1", "9=2", "9=3", "9=4");
     assertThat(stream.untilNow().ordered().map(PhoenixFixture::text).collectList().block(PATIENCE))
         .containsExactly("1=1", "9=1", "9=2", "1=2", "9=3", "1=3", "9=4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theWaitForAnEnablingStreamIsLoggedAndSoIsItsEnd(boolean inGroup) {
+    phoenix.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER)");
+    Withheld enabling = phoenix.delayEnabling("CREATE CDC c ON t");
+    List<String> said = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger("dev.braid.reactor.Calls");
+    log.setFilter(record -> said.add(record.getMessage()));
+    try {
+      if (inGroup) {
+        stream.group("g").process(event -> Mono.empty()).start();
+      } else {
+        tail(stream);
+      }
+      waitUntil(() -> said.stream().anyMatch(line -> line.contains("C is still ENABLING")));
+
+      enabling.reveal();
+      waitUntil(() -> said.stream().anyMatch(line -> line.contains("succeed again")));
+    } finally {
+      log.setFilter(null);
+    }
   }
 
   @Test
