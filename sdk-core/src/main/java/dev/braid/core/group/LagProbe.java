@@ -35,6 +35,9 @@ final class LagProbe {
   private final int stream;
   private final GroupState state;
 
+  /** The oldest unread change of each closed partition that {@link #front} has stopped at. */
+  private final Map<String, Hlc> unread = new HashMap<>();
+
   LagProbe(Feed feed, int stream, GroupState state) {
     this.feed = feed;
     this.stream = stream;
@@ -90,7 +93,9 @@ final class LagProbe {
             && probed.add(partition.id())) {
           try {
             Page page = next(partition, entry.getValue(), now);
-            if (page.events().isEmpty() && partition.isOverBy(page.next())) {
+            if (!page.events().isEmpty()) {
+              unread.put(partition.id(), page.events().get(0).timestamp());
+            } else if (partition.isOverBy(page.next())) {
               ended.put(partition.id(), page.next().ended());
             }
           } catch (ChangesExpiredException gap) {
@@ -131,8 +136,8 @@ final class LagProbe {
   private Hlc oldestUnread(Topology topology, String id, Cursor cursor, Hlc now)
       throws SQLException {
     Partition partition = topology.find(id);
-    if (partition == null) {
-      return cursor.timestamp();
+    if (partition == null || unread.containsKey(id)) {
+      return unread.getOrDefault(id, cursor.timestamp());
     }
     Page page = next(partition, cursor, now);
     Instant end = partition.end();

@@ -46,7 +46,7 @@ interface Form {
 
   /** Reads the text of a JSON scalar that {@link #writeJson} wrote. */
   default Object parseJson(String text) {
-    return parseImage(text, ImageDialect.ENGINE);
+    return parseImage(text, ImageDialect.PLAIN);
   }
 
   /** The value as the "CDC JSON" column has it. */
@@ -64,6 +64,6 @@ interface Form {
 
   /** Reads an array's element, with its quotes already taken off. */
   default Object parseElement(String text) {
-    return parseImage(text, ImageDialect.ENGINE);
+    return parseImage(text, ImageDialect.PLAIN);
   }
 }

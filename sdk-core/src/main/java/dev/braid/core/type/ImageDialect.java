@@ -4,10 +4,11 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who wrote a "CDC JSON" value.
+ * How a value was turned into text.
  *
- * @param phoenixZone the zone of Phoenix's servers, or null for Braid's engine
+ * @param phoenixZone the zone of the Phoenix servers that printed it, or null for {@link #PLAIN}
  */
 public record ImageDialect(@Nullable ZoneId phoenixZone) {
-  public static final ImageDialect ENGINE = new ImageDialect(null);
+  /** With none of Phoenix's habits: times are in UTC, and zero bytes are not escaped. */
+  public static final ImageDialect PLAIN = new ImageDialect(null);
 }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads the pages of one feed, whose events point into the reply's bytes. Thread-safe. */
-public final class PageReader {
+final class PageReader {
   private static final int MAX_KNOWN = 256;
 
   private final Set<Scope> scopes;
@@ -30,12 +30,12 @@ public final class PageReader {
   /** Replaced whole, so that a reply is read with just the shapes that its request named. */
   private volatile ImmutableMap<Long, EventShape> known = ImmutableMap.of();
 
-  public PageReader(Set<Scope> scopes) {
+  PageReader(Set<Scope> scopes) {
     this.scopes = scopes;
   }
 
   /** Tells the server which schemas to leave out, and returns what reads its reply. */
-  public Function<ByteCursor, Page> writeKnown(ByteSink out) {
+  Function<ByteCursor, Page> writeKnown(ByteSink out) {
     Map<Long, EventShape> named = known;
     Wire.putAll(named.keySet(), fingerprint -> out.putFixed(fingerprint, Long.BYTES), out);
     return in ->

@@ -1,18 +1,21 @@
 package dev.braid.core.wire;
 
 import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.schema.TableName;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.source.Feed;
+import dev.braid.core.source.Page;
 import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 
 /** A stream of the engine that is reached by {@link SourceCall}s, whatever carries them. */
 public abstract class WireFeed implements Feed {
   protected final FeedName name;
-  protected final PageReader pages;
+  private final PageReader pages;
   private final boolean wholeCommits;
 
   protected WireFeed(FeedName name, boolean wholeCommits) {
@@ -23,6 +26,11 @@ public abstract class WireFeed implements Feed {
 
   /** Makes a call that takes nothing but the stream's name. */
   protected abstract ByteCursor ask(SourceCall call) throws SQLException;
+
+  /** Ends a request for a page, and returns what reads its reply. */
+  protected final Function<ByteCursor, Page> endRead(ByteSink request) {
+    return pages.writeKnown(request);
+  }
 
   @Override
   public final TableName name() {

@@ -97,7 +97,7 @@ class DataTypeTest {
     assertThat(Cells.read(type, new ByteCursor(cell.toArray(), 0))).isEqualTo(pair.get2());
     try (JsonParser in = JsonMapper.shared().createParser(image.toString())) {
       in.nextToken();
-      assertThat(type.parseImage(in.getString(), ImageDialect.ENGINE)).isEqualTo(pair.get2());
+      assertThat(type.parseImage(in.getString(), ImageDialect.PLAIN)).isEqualTo(pair.get2());
     }
   }
 

@@ -85,7 +85,7 @@ final class HttpFeed extends WireFeed {
     read.after().write(request);
     request.putVarint(read.upTo().value());
     request.putVarint(read.maxBytes());
-    Function<ByteCursor, Page> reader = pages.writeKnown(request);
+    Function<ByteCursor, Page> reader = endRead(request);
     ByteCursor reply = link.call(SourceCall.READ, request);
     return Wire.optional(() -> reader.apply(reply), reply);
   }

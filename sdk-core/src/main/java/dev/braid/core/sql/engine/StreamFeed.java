@@ -65,7 +65,7 @@ final class StreamFeed extends WireFeed {
   public Page read(Read read) throws SQLException {
     ByteSink call = FeedCalls.call(name, SourceCall.READ);
     FeedCalls.putRead(read, call);
-    Function<ByteCursor, Page> reader = pages.writeKnown(call);
+    Function<ByteCursor, Page> reader = endRead(call);
     return reader.apply(fetch(call));
   }
 

@@ -212,7 +212,7 @@ public final class EventDecoder {
     boolean plain =
         column.type().base() == SqlType.VARBINARY_ENCODED && eventType.equals("ttl_delete");
     try {
-      return column.type().parseImage(text, plain ? ImageDialect.ENGINE : dialect);
+      return column.type().parseImage(text, plain ? ImageDialect.PLAIN : dialect);
     } catch (IllegalArgumentException | DateTimeException e) {
       throw unreadable("the value of " + column.label() + " is not a " + column.type());
     }
