@@ -56,20 +56,27 @@ final class Differences {
 
   /** H2 leaves the standard here: a NULL in a listed row makes every miss unknown. */
   static Text rowIn(List<Text> row, String not, List<List<Text>> rows) {
-    Text spelt =
-        Text.join(
-            " OR ",
-            Lists.transform(
-                rows,
-                other ->
-                    Text.join(
-                        " AND ",
-                        Streams.zip(
-                                row.stream(), other.stream(), (a, b) -> Text.of("%s = %s", a, b))
-                            .toList())));
+    Text spelt = Text.join(" OR ", Lists.transform(rows, other -> allEqual(row, other)));
     Text listed = Text.list(Lists.transform(rows, other -> Text.of("(%s)", Text.list(other))));
     return Text.differing(
         "(%1$s) %2$sIN (%3$s)", "(%2$s(%4$s))", Text.list(row), not, listed, spelt);
+  }
+
+  /** H2 makes a list of several of these, and then fails on a value that its type cannot hold. */
+  static Text rowEquals(List<Text> row, List<Text> other) {
+    return Text.differing(
+        "(%s) = (%s)", "(%3$s)", Text.list(row), Text.list(other), allEqual(row, other));
+  }
+
+  private static Text allEqual(List<Text> row, List<Text> other) {
+    return Text.join(
+        " AND ",
+        Streams.zip(row.stream(), other.stream(), (a, b) -> Text.of("%s = %s", a, b)).toList());
+  }
+
+  /** H2 computes the outputs of a group that HAVING then leaves out, and can fail on them. */
+  static Text ofKeptGroup(Text output, Text having) {
+    return Text.differing("%s", "CASE WHEN %2$s THEN %1$s END", output, having);
   }
 
   /** H2 is kept from seeking, which fails on a bound that the column cannot hold. */

@@ -166,8 +166,13 @@ record Expressions(Dice dice, Schema schema) {
     int from = dice.oneIn(4) ? 1 : 0;
     List<Field> fields = schema.all().subList(from, from + 2 + dice.below(2));
     Supplier<List<Text>> row = () -> fields.stream().map(field -> bound(field.type())).toList();
-    return dice.oneIn(3)
-        ? Differences.rowIn(Lists.transform(fields, Field::text), not, dice.upTo(4, row))
-        : Text.of("(%s) %s (%s)", Schema.names(fields), comparison(), Text.list(row.get()));
+    List<Text> names = Lists.transform(fields, Field::text);
+    if (dice.oneIn(3)) {
+      return Differences.rowIn(names, not, dice.upTo(4, row));
+    }
+    String operator = comparison();
+    return operator.equals("=")
+        ? Differences.rowEquals(names, row.get())
+        : Text.of("(%s) %s (%s)", Text.list(names), operator, Text.list(row.get()));
   }
 }

@@ -85,12 +85,19 @@ record Statements(Dice dice, Schema schema, Expressions expressions) {
       case 2 -> Text.of("SELECT %s FROM t%s", Text.list(dice.upTo(3, this::aggregate)), where());
       case 3 -> {
         List<Text> keys = dice.upTo(2, this::groupKey).stream().distinct().toList();
+        List<Text> aggregates = dice.upTo(3, this::aggregate);
+        Text where = where();
+        Text kept = dice.maybe(() -> Text.of("COUNT(%s) > 1", groupKey()));
+        boolean all = kept.equals(Text.NONE);
         yield Text.of(
             "SELECT %s, %s FROM t%s GROUP BY %1$s%s%s",
             Text.list(keys),
-            Text.list(dice.upTo(3, this::aggregate)),
-            where(),
-            dice.maybe(() -> Text.of(" HAVING COUNT(%s) > 1", groupKey())),
+            Text.list(
+                aggregates.stream()
+                    .map(value -> all ? value : Differences.ofKeptGroup(value, kept))
+                    .toList()),
+            where,
+            all ? Text.NONE : Text.of(" HAVING %s", kept),
             dice.maybe(() -> order(keys)));
       }
       default -> {
