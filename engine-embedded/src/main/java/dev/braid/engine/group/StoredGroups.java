@@ -84,13 +84,13 @@ final class StoredGroups {
   /** The SDK's names are exact, so a new name keeps its case, and a bare one matches in any. */
   String resolve(String group) {
     database.catalog().coverage(capture);
-    if (group.isBlank() || group.length() > LONGEST_NAME) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "A group's name must have 1 to " + LONGEST_NAME + " characters.");
-    }
     List<String> quoted = group.startsWith("\"") ? Identifiers.parse(group) : List.of();
-    if (quoted.size() == 1) {
-      return quoted.get(0);
+    String name = quoted.size() == 1 ? quoted.get(0) : group;
+    if (name.isBlank() || name.equals("\"\"") || name.length() > LONGEST_NAME) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A group's name must have 1 to " + LONGEST_NAME + " characters, and not only spaces.");
+    } else if (quoted.size() == 1) {
+      return name;
     }
     List<String> names = names();
     return names.contains(group)

@@ -3,6 +3,7 @@ package dev.braid.engine.query;
 import com.google.common.collect.Streams;
 import dev.braid.core.schema.Spelling;
 import dev.braid.core.schema.TableName;
+import dev.braid.core.time.Instants;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.access.Access;
 import dev.braid.engine.access.CdcHints;
@@ -32,6 +33,8 @@ import dev.braid.engine.table.Cdc;
 import dev.braid.engine.table.Table;
 import dev.braid.engine.value.Conversions;
 import dev.braid.engine.value.Typing;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -84,6 +87,20 @@ public record Context(
           expression.at(), "This cannot be NULL. Give a " + type + ".");
     }
     return value;
+  }
+
+  /**
+   * A moment in a stream. Unlike a column it takes no time of day alone, which would lie in 1970.
+   */
+  public Instant moment(Expr expression) {
+    if (!(constants().value(expression, Typing.TIMESTAMP) instanceof String text)) {
+      return (Instant) required(expression, Typing.TIMESTAMP);
+    }
+    try {
+      return Instants.parse(text);
+    } catch (DateTimeException e) {
+      throw ErrorCode.TYPE_MISMATCH.at(expression.at(), String.valueOf(e.getMessage()));
+    }
   }
 
   /** The number of rows that a LIMIT or an OFFSET gives. */

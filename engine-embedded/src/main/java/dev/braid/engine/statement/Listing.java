@@ -31,7 +31,6 @@ import dev.braid.engine.system.SystemTable;
 import dev.braid.engine.table.Table;
 import dev.braid.engine.value.Typing;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -180,10 +179,7 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
     return new Listing(
         CHANGES,
         () -> {
-          Cursor after =
-              since == null
-                  ? null
-                  : Cursor.before((Instant) context.required(since, Typing.TIMESTAMP));
+          Cursor after = since == null ? null : Cursor.before(context.moment(since));
           ChangeScan scan = context.database().history(table, after);
           return Tuples.of(
                   () -> scan.peek() == null ? null : row(requireNonNull(scan.next())), scan::close)

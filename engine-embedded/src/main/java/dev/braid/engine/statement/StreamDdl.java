@@ -12,7 +12,6 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.value.Typing;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the DDL of change streams, their groups and their views. */
@@ -79,7 +78,7 @@ final class StreamDdl {
   /** Null for the earliest. */
   private @Nullable Cursor destination(Expr to) {
     if (!(to instanceof Expr.Reference word)) {
-      return Cursor.before((Instant) context.required(to, Typing.TIMESTAMP));
+      return Cursor.before(context.moment(to));
     }
     return switch (word.toString()) {
       case "EARLIEST" -> null;

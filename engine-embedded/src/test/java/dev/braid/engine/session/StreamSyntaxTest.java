@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,5 +84,20 @@ class StreamSyntaxTest extends SqlFixture {
     assertThat(rows("SHOW CHANGES FOR t SINCE ?", midnight)).startsWith("2,");
     run("ALTER CONSUMER GROUP g ON s SEEK '" + midnight + "'");
     assertThat(rows("SHOW CONSUMER GROUPS ON s")).startsWith("g,UNUSED,1,");
+  }
+
+  @Test
+  void aTimeWithNoDateIsNoMomentOfAStream() throws SQLException {
+    run("CREATE CHANGE STREAM s ON t", "CREATE CONSUMER GROUP g ON s");
+    fails("22005", "ALTER CONSUMER GROUP g ON s SEEK '09:30:00'")
+        .hasMessageContaining("2024-01-15");
+    fails("22005", "SHOW CHANGES FOR t SINCE '09:30:00'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"''", "' '", "\"\""})
+  void aGroupNeedsAName(String name) throws SQLException {
+    run("CREATE CHANGE STREAM s ON t");
+    fails("22023", "CREATE CONSUMER GROUP " + name + " ON s");
   }
 }
