@@ -1,8 +1,8 @@
 package dev.braid.delivery;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
@@ -89,12 +89,12 @@ class DeliveryTest {
   @Test
   void aStandbyGoesOnWhereTheActiveOneStopped() throws SQLException {
     Delivery first = Delivery.start(stream, "g", output(this::copy));
-    await().until(() -> got.size() == 2);
+    waitUntil(() -> got.size() == 2);
     try (Delivery second = Delivery.start(stream, "g", output(this::copy))) {
       assertThat(second.status().state()).isEqualTo(State.STANDBY);
       first.close();
       sql("UPSERT INTO t VALUES (3)");
-      await().until(() -> got.contains(3L));
+      waitUntil(() -> got.contains(3L));
     }
     assertThat(got).containsExactly(1L, 2L, 3L);
     assertThat(first.status().state()).isEqualTo(State.STOPPED);
@@ -125,7 +125,7 @@ class DeliveryTest {
       assertThat(delivery.status()).isEqualTo(new DeliveryStatus(State.HALTED, "No."));
       refuses.set(false);
       delivery.resume();
-      await().until(() -> got.size() == 2);
+      waitUntil(() -> got.size() == 2);
     }
   }
 
@@ -140,11 +140,10 @@ class DeliveryTest {
           copy(shift);
         };
     try (Delivery delivery = Delivery.start(stream, "g", output(sink))) {
-      await()
-          .until(() -> delivery.status().equals(new DeliveryStatus(State.CIRCUIT_OPEN, "Down.")));
+      waitUntil(() -> delivery.status().equals(new DeliveryStatus(State.CIRCUIT_OPEN, "Down.")));
       assertThat(delivery.lag().block()).isPositive();
       down.set(false);
-      await().until(() -> got.size() == 2 && delivery.status().state() == State.RUNNING);
+      waitUntil(() -> got.size() == 2 && delivery.status().state() == State.RUNNING);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.braid.delivery.binlog;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
@@ -186,7 +185,7 @@ class SqlBinlogTest {
       sql.run(
           "CREATE TABLE t (id INTEGER PRIMARY KEY)",
           "CREATE CHANGE STREAM b ON * WITH (DELIVERY = 'binlog')");
-      await().until(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
+      waitUntil(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
 
       assertThatThrownBy(() -> sql.run("ALTER CONSUMER GROUP delivery ON b SEEK NOW"))
           .hasMessageContaining("cannot be moved");
@@ -199,7 +198,7 @@ class SqlBinlogTest {
           .hasMessageContaining("cannot be served");
 
       assertThat(sql.stream()).containsEntry("TARGET", "binlog/").containsEntry("STATE", "ACTIVE");
-      await().until(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
+      waitUntil(() -> sql.stream().get("DELIVERY_STATE").equals("RUNNING"));
     }
   }
 

@@ -1,12 +1,11 @@
 package dev.braid.delivery.webhook;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -51,9 +50,7 @@ class RestoreTest {
         assertThat(ids)
             .as("a receiver drops an id that it knows")
             .doesNotContain(Iterables.getLast(inbox.posts).id());
-        await()
-            .atMost(Duration.ofSeconds(40))
-            .until(() -> sql.stream().get("LAG_MILLIS").equals("0"));
+        waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
       }
     }
     assertThat(binlogFiles(backup))

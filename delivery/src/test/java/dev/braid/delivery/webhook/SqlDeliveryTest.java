@@ -1,9 +1,9 @@
 package dev.braid.delivery.webhook;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.lineage.Cursor;
 import dev.braid.engine.database.Database;
@@ -66,7 +66,7 @@ class SqlDeliveryTest {
       assertThat(sql.run(create).get(0)).containsEntry("SECRET", null);
       sql.run("UPSERT INTO t VALUES (1, 'a')");
       inbox.awaitAccepted(1);
-      await().until(() -> sql.stream().get("LAG_MILLIS").equals("0"));
+      waitUntil(() -> sql.stream().get("LAG_MILLIS").equals("0"));
 
       inbox.verify(secret);
       assertThat(inbox.accepted())
@@ -131,7 +131,7 @@ class SqlDeliveryTest {
           TABLE,
           "CREATE CHANGE STREAM s ON t WITH (URL = '" + wrong.url() + "', TIMEOUT = 9)",
           "UPSERT INTO t VALUES (1, 'a'), (2, 'b')");
-      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      waitUntil(() -> sql.stream().get("STATE").equals("HALTED"));
       for (String refused :
           List.of("URL = 'nowhere'", "RETENTION = '1h'", "DELIVERY = 'binlog'", "SECRT = 'x'")) {
         assertThatThrownBy(() -> sql.run("ALTER CHANGE STREAM s SET (" + refused + ")"))
@@ -150,7 +150,7 @@ class SqlDeliveryTest {
           "UPSERT INTO t VALUES (3, 'c')",
           "ALTER CHANGE STREAM s SET (TIMEOUT = 20)",
           "UPSERT INTO t VALUES (4, 'd')");
-      await().until(() -> inbox.accepted().contains("4=d"));
+      waitUntil(() -> inbox.accepted().contains("4=d"));
     }
     assertThat(inbox.accepted().stream().distinct()).containsExactly("1=a", "2=b", "3=c", "4=d");
     inbox.verify(secret);
@@ -161,7 +161,7 @@ class SqlDeliveryTest {
     try (Statements sql = new Statements(url)) {
       inbox.script.add(400);
       sql.run(TABLE, create("t"), "UPSERT INTO t VALUES (1, 'bad'), (2, 'b'), (3, 'c')");
-      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      waitUntil(() -> sql.stream().get("STATE").equals("HALTED"));
       String lsn = sql.run("SHOW CHANGES FOR t").get(0).get("LSN");
 
       sql.run(
@@ -195,7 +195,7 @@ class SqlDeliveryTest {
     inbox.script.add(410);
     try (Statements sql = new Statements(url)) {
       sql.run(TABLE, create("t"), "UPSERT INTO t VALUES (1, 'a')");
-      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      waitUntil(() -> sql.stream().get("STATE").equals("HALTED"));
       sql.run("UPSERT INTO t VALUES (1, 'b')");
     }
     try (Database later = Database.open(url, Clock.offset(Clock.systemUTC(), Duration.ofDays(90)));
@@ -219,7 +219,7 @@ class SqlDeliveryTest {
     inbox.script.add(400);
     try (Statements sql = new Statements(url)) {
       sql.run(TABLE, create("t"), "UPSERT INTO t VALUES (1, 'a')");
-      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      waitUntil(() -> sql.stream().get("STATE").equals("HALTED"));
       assertThatThrownBy(() -> sql.run("DROP CONSUMER GROUP delivery ON s"))
           .hasMessageContaining("own delivery");
       sql.run(
@@ -256,7 +256,7 @@ class SqlDeliveryTest {
           "ALTER CHANGE STREAM s PAUSE",
           "UPSERT INTO t VALUES (1, 'a'), (2, 'b')",
           "ALTER CHANGE STREAM s RESUME");
-      await().until(() -> sql.stream().get("STATE").equals("HALTED"));
+      waitUntil(() -> sql.stream().get("STATE").equals("HALTED"));
       assertThat(sql.stream().get("LAST_ERROR")).contains("expired");
       assertThat(inbox.posts).isEmpty();
     }

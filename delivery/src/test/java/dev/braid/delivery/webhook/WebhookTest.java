@@ -1,9 +1,9 @@
 package dev.braid.delivery.webhook;
 
+import static dev.braid.reactor.TestDatabase.waitUntil;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.SourceSettings;
 import dev.braid.core.delivery.DeliveryStatus.State;
@@ -197,9 +197,7 @@ class WebhookTest {
       int refused = inbox.posts.size();
       inbox.otherwise = 200;
       try (Delivery ignored = Delivery.start(cluster.stream("c"), "g", webhook)) {
-        await()
-            .atMost(Duration.ofSeconds(40))
-            .until(() -> inbox.accepted().containsAll(List.of("5=late", "1=b", "9=b")));
+        waitUntil(() -> inbox.accepted().containsAll(List.of("5=late", "1=b", "9=b")));
       }
       assertThat(inbox.posts.get(refused).id()).isEqualTo(inbox.posts.get(0).id());
       assertThat(inbox.accepted())
