@@ -69,7 +69,7 @@ public final class Broker {
               pem(
                   "CERTIFICATE",
                   new TestSslUtils.CertificateBuilder(2, "SHA256withECDSA")
-                      .sanIpAddress(InetAddress.getByName(HOST))
+                      .sanIpAddress(InetAddress.getLoopbackAddress())
                       .generate("CN=broker", KEYS)
                       .getEncoded()));
 
