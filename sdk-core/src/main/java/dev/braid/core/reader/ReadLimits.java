@@ -18,18 +18,22 @@ public record ReadLimits(int pageBytes, long laneBytes, long totalBytes) {
 
   public static ReadLimits observing(List<Feed> feeds) {
     int page = feeds.get(0).pageBytes();
-    return new ReadLimits(page, Math.min(3L * page, 16 * MB), total(32 * MB, feeds));
+    return new ReadLimits(
+        page, Math.min(3L * page, 16 * MB), total(32 * MB, page, feeds.size(), heap()));
   }
 
   /** Leaves room for the changes that wait behind a slow row. */
   public static ReadLimits processing(List<Feed> feeds) {
     int page = feeds.get(0).pageBytes();
-    return new ReadLimits(page, Math.max(page, 8 * MB), total(48 * MB, feeds));
+    return new ReadLimits(page, Math.max(page, 8 * MB), total(48 * MB, page, feeds.size(), heap()));
   }
 
-  /** No more than a third of a small heap. */
-  private static long total(long least, List<Feed> feeds) {
-    long wanted = Math.max(least, LEAST_PAGES * feeds.get(0).pageBytes());
-    return Math.min(wanted, Runtime.getRuntime().maxMemory() / 3) / feeds.size();
+  /** One stream's part. Together they take no more than a third of a small heap. */
+  static long total(long least, int pageBytes, int streams, long heap) {
+    return Math.min(Math.max(least, LEAST_PAGES * pageBytes), heap / 3) / streams;
+  }
+
+  private static long heap() {
+    return Runtime.getRuntime().maxMemory();
   }
 }

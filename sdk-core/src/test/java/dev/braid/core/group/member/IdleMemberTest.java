@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Members with the default lease, whose source and store both wake them. */
 class IdleMemberTest {
-  private static final Policy POLICY =
+  static final Policy POLICY =
       new Policy(
           1,
           1,
@@ -53,7 +53,7 @@ class IdleMemberTest {
     groups.create("g", Use.EVENTS, () -> bank.start(Start.earliest()));
   }
 
-  /** Its handler takes 50 ms. */
+  /** Its handler takes 300 ms. */
   private Member<PackedEvent> join(String id) {
     Host host = new Host(world);
     Reading reading = new Reading(feeds, Hlc.MAX, true, ReadLimits.processing(feeds));
@@ -76,7 +76,7 @@ class IdleMemberTest {
     Attempt<PackedEvent> attempt = member.next();
     if (attempt != null) {
       world.after(
-          50 * World.MILLI,
+          300 * World.MILLI,
           () -> {
             finished.add(attempt.item().version());
             member.succeed(attempt);
@@ -123,17 +123,17 @@ class IdleMemberTest {
   void workThatComesLateInARestStartsAtOnceAndIsStoredAsItGoes() throws Exception {
     join("a");
     world.run(4_900);
-    for (int value = 0; value < 200; value++) {
+    for (int value = 0; value < 40; value++) {
       table.write(world.nextTimestamp(), 0, value);
     }
 
-    assertThat(world.runUntil(60, () -> !finished.isEmpty())).isTrue();
-    while (finished.size() < 200) {
+    assertThat(world.runUntil(310, () -> !finished.isEmpty())).isTrue();
+    while (finished.size() < 40) {
       world.run(100);
       long stored = groups.standing("g").position().timestamp().value();
       assertThat(finished.stream().filter(version -> version > stored))
           .as("what a crash would repeat")
-          .hasSizeLessThanOrEqualTo(15);
+          .hasSizeLessThanOrEqualTo(3);
     }
   }
 }
