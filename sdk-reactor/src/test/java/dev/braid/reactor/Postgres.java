@@ -22,17 +22,16 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** A PostgreSQL server of one's own, on loopback. The benchmarks compile this file too. */
 public final class Postgres implements AutoCloseable {
+  private static final int STARTS = 3;
+
   private final Path programs;
   private final Path home;
-  private final int port;
+  private int port;
 
   private Postgres(Path programs) throws IOException {
     this.programs = programs;
     home = Files.createTempDirectory("braid-postgres");
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
   }
 
   public static boolean isInstalled() {
@@ -61,16 +60,32 @@ public final class Postgres implements AutoCloseable {
         "--username=postgres",
         "--encoding=UTF8",
         "--locale=C");
-    server.run(
+    // PostgreSQL cannot pick a port, and another process may take the one that was free.
+    for (int starts = 1; ; starts++) {
+      try {
+        server.listen(settings);
+        return server;
+      } catch (IllegalStateException e) {
+        if (starts == STARTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void listen(String... settings) throws IOException, InterruptedException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    run(
         "pg_ctl",
         "start",
         "--wait",
-        "--log=" + server.home.resolve("log"),
+        "--log=" + home.resolve("log"),
         "-o",
         "-h 127.0.0.1 -k '' -p "
-            + server.port
+            + port
             + Stream.of(settings).map(setting -> " -c " + setting).collect(Collectors.joining()));
-    return server;
   }
 
   public int port() {

@@ -209,10 +209,9 @@ class LateEventsTest extends PhoenixFixture {
     waitUntil(
         () -> {
           phoenix.execute(put(1, 2), put(11, 2));
-          return Set.copyOf(owners.values()).size() == 2;
+          return Set.copyOf(owners.values()).equals(Set.of("first", "second"));
         });
     Mono.when(first.stop(PATIENCE), second.stop(PATIENCE)).block(PATIENCE);
-    assertThat(owners.values()).containsExactlyInAnyOrder("first", "second");
   }
 
   @Test
