@@ -37,7 +37,7 @@ final class Block {
   long lsn;
   int partition;
   private long age;
-  private long overdue;
+
   private int original;
   private int originalLength;
   int body;
@@ -67,13 +67,15 @@ final class Block {
     bodyLength = in.count();
     body = in.position();
     in.skip(bodyLength);
-    overdue = EventBody.operation(bytes[body]) == Operation.TTL_DELETE ? in.varint() : 0;
+    if (EventBody.operation(bytes[body]) == Operation.TTL_DELETE) {
+      var unusedOverdue = in.varint();
+    }
     return true;
   }
 
-  /** Whether this event is the first to change a row that was alive at a timestamp before it. */
+  /** Whether this event is the first to change a row that was there at a timestamp before it. */
   boolean isFirstChangeSince(long then) {
-    return age != 0 && timestamp - age <= then && timestamp - overdue > then;
+    return age != 0 && timestamp - age <= then;
   }
 
   /** The row before this event, with all columns that it had when it was written. */

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  *
  * K passes a row only when the log has been searched to the end of the same view. So a row that had
  * changed by then came from the log, and a later change finds it behind K.
+ *
+ * <p>A row that has expired counts until its TTL_DELETE, so that every later event finds the row
+ * that it changes.
  */
 final class TableSnapshot {
   private final Table table;
@@ -91,7 +94,7 @@ final class TableSnapshot {
     while (inTable ? rows.next() : rows.first()) {
       inTable = true;
       StoredRow row = StoredRow.decode(rows.value(), table.history());
-      if (row.timestamp() <= asOf.value() && !row.isExpiredAt(asOf.value())) {
+      if (row.timestamp() <= asOf.value()) {
         key = Layout.saltedKey(rows.key());
         return row.image();
       }

@@ -1,6 +1,5 @@
 package dev.braid.engine.expression;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.braid.core.type.DataType;
 import dev.braid.engine.error.ErrorCode;
@@ -126,7 +125,8 @@ public final class Functions {
     for (Expr argument : call.arguments()) {
       arguments.add(binder.bind(argument));
     }
-    Invocation function = Library.find(call, Lists.transform(arguments, Scalar::type));
+    Invocation function =
+        Library.find(call, arguments.stream().<@Nullable DataType>map(Scalar::type).toList());
     for (int i = 0; i < arguments.size(); i++) {
       binder.inputs().expect(call.arguments().get(i), function.parameterType(i));
     }

@@ -113,7 +113,7 @@ public final class Heading {
   }
 
   /** The slot of a function that each row has a value of, or -1. */
-  public int findFunction(String name) {
+  int findFunction(String name) {
     for (int slot : slotsByName.getOrDefault(name, List.of())) {
       if (fields.get(slot).role() != Role.COLUMN) {
         return slot;
@@ -122,7 +122,7 @@ public final class Heading {
     return -1;
   }
 
-  public List<Field> expand(Stmt.Star star) {
+  List<Field> expand(Stmt.Star star) {
     if (target == null) {
       throw ErrorCode.STAR_WITHOUT_TABLE.at(star.at(), "* needs a FROM.");
     }

@@ -46,7 +46,7 @@ public record RowNames(Heading heading, Map<String, Expr> aliases, ErrorCode onA
     return new RowNames(heading, Map.of(), onAggregate);
   }
 
-  public @Nullable Expr aliased(Expr part) {
+  @Nullable Expr aliased(Expr part) {
     return part instanceof Expr.Reference name
             && aliases.containsKey(name.toString())
             && heading.find(name) < 0

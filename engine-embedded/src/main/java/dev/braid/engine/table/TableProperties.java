@@ -80,7 +80,7 @@ public final class TableProperties {
   }
 
   /** 0 if the table is not salted. */
-  public int saltBuckets() {
+  int saltBuckets() {
     return saltBuckets;
   }
 

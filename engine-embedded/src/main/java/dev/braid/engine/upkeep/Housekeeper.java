@@ -100,6 +100,7 @@ public final class Housekeeper {
   public synchronized void start() {
     timeline.catalog().tables().forEach(table -> unbalanced.add(table.id()));
     expiries.onEarlier(this::wakeAt);
+    wakeAt(expiries.next());
     rounds =
         THREADS.scheduleWithFixedDelay(
             () -> attempt(this::round), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);

@@ -1,9 +1,9 @@
 package dev.braid.engine.database;
 
+import static dev.braid.engine.Patience.await;
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.event.PackedEvent;
 import dev.braid.core.lineage.Partition;

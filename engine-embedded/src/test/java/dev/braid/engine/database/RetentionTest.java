@@ -1,10 +1,10 @@
 package dev.braid.engine.database;
 
+import static dev.braid.engine.Patience.await;
 import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
 import dev.braid.core.ChangesExpiredException;

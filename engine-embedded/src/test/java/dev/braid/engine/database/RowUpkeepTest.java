@@ -1,9 +1,9 @@
 package dev.braid.engine.database;
 
+import static dev.braid.engine.Patience.await;
 import static dev.braid.engine.database.Sandbox.T;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.Operation;
 import dev.braid.core.event.PackedEvent;

@@ -1,8 +1,8 @@
 package dev.braid.engine.session;
 
+import static dev.braid.engine.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.event.PackedEvent;

@@ -1,8 +1,8 @@
 package dev.braid.engine.session;
 
+import static dev.braid.engine.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import java.sql.SQLException;
 import java.time.Duration;
@@ -167,19 +167,26 @@ class TtlTest extends SqlFixture {
     assertThat(rows("SELECT COUNT(*) FROM c")).isEqualTo("7");
   }
 
+  /** The background may remove the first row before the snapshot's timestamp or after it. */
   @Test
-  void aSnapshotHasTheRowsThatWereAliveAtItsTimestampBeforeAndAfterTheSweep() throws SQLException {
+  void aSnapshotHasExactlyTheRowsWhoseExpiriesFollowItBeforeAndAfterTheSweep() throws SQLException {
     create(COLUMNS + "TTL=3");
-    run("UPSERT INTO t VALUES (1, 'a', 1)");
+    run("UPSERT INTO t VALUES (0, 'a', 0)");
+    pass(Duration.ofSeconds(3));
+    run("ALTER TABLE t COMPACT", "UPSERT INTO t VALUES (1, 'a', 1)");
     pass(Duration.ofSeconds(2));
     run("UPSERT INTO t VALUES (2, 'b', 2)");
     pass(Duration.ofSeconds(2));
-    String snapshot =
-        "SELECT /*+ CDC_SNAPSHOT(" + rows("SELECT RESOLVED_TIMESTAMP()") + ") */ k FROM c";
-    assertThat(rows(snapshot)).isEqualTo("2");
+    String asOf = rows("SELECT RESOLVED_TIMESTAMP()");
+    String snapshot = "SELECT /*+ CDC_SNAPSHOT(" + asOf + ") */ k FROM c ORDER BY k";
+    String before = rows(snapshot);
+
     pass(Duration.ofSeconds(2));
     run("ALTER TABLE t COMPACT");
-    assertThat(rows(snapshot)).isEqualTo("2");
+    assertThat(rows("SELECT k FROM c WHERE COMMIT_TIMESTAMP() > " + asOf + " ORDER BY k"))
+        .isIn("1;2", "2")
+        .isEqualTo(before)
+        .isEqualTo(rows(snapshot));
   }
 
   @ParameterizedTest
