@@ -155,7 +155,8 @@ class JdbcRulesTest {
 
   @Test
   void aServerThatDoesNotAnswerIsGivenUpAtTheLoginTimeout() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silent =
+        new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
       BraidDataSource source =
           new BraidDataSource("jdbc:braid:http://127.0.0.1:" + silent.getLocalPort());
       source.setLoginTimeout(1);
