@@ -1,5 +1,7 @@
 package dev.braid.delivery.kafka.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Futures;
@@ -150,7 +152,8 @@ public final class Outlet implements AutoCloseable {
   void commit(long now) {
     producer.commitTransaction();
     open.forEach(
-        (partition, last) -> committed.put(partition, Futures.getUnchecked(last).offset() + 1));
+        (partition, last) ->
+            committed.put(partition, requireNonNull(Futures.getUnchecked(last)).offset() + 1));
     open.clear();
     bytes = 0;
     if (now - describedAt > DESCRIPTION_LIFE) {
