@@ -112,7 +112,7 @@ class FailingHandlerTest extends GroupFixture {
 
     db.write(11);
     waitUntil(() -> done.contains(11L));
-    await().during(Duration.ofMillis(100)).until(() -> calls.get() == 1);
+    await().atMost(PATIENCE).during(Duration.ofMillis(100)).until(() -> calls.get() == 1);
 
     gate.countDown();
     waitUntil(() -> calls.get() == 3);

@@ -192,7 +192,7 @@ class ProcessingTest extends GroupFixture {
         () ->
             !worker.status().lag().isZero()
                 && group.info().block().partitions().get(0).owner() != null);
-    await().during(Duration.ofMillis(100)).until(done::isEmpty);
+    await().atMost(PATIENCE).during(Duration.ofMillis(100)).until(done::isEmpty);
     assertThat(worker.status().state()).isEqualTo(WorkerStatus.State.PAUSED);
 
     worker.resume();
