@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param moveTo where the group goes once every lease is given up
  * @param epoch that of the newest lease; 0 only in a group that has had neither a lease nor a move
- * @param note see {@link Turn}
+ * @param note what a turn stores beside the position
  */
 @SuppressWarnings("ArrayRecordComponent") // A note is never changed, nor are states compared.
 public record GroupState(

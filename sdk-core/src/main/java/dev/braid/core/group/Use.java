@@ -7,6 +7,6 @@ public enum Use {
   TRANSACTIONS,
   /** Through a server, by clients that commit an lsn and hold no lease. */
   POLLS,
-  /** By one worker at a time, which reads for itself. See {@link Turn}. */
+  /** By one worker at a time, which reads for itself. It stores a note beside its position. */
   TURNS
 }

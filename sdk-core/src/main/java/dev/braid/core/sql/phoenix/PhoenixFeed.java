@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>goes on delivering the {@link Stragglers} that an {@link Audit} found, now or earlier;
- *   <li>for a drained partition, ends it once its {@link Ledger} has passed the horizon;
+ *   <li>for a drained partition, ends it once its ledger has passed the horizon;
  *   <li>{@linkplain Advance advances} to the frontier of the latest {@link Survey}.
  * </ol>
  *
