@@ -30,6 +30,9 @@ public final class HostedSession implements AutoCloseable {
   private static final int PAGE_BYTES = 256 << 10;
   private static final int PARSED_CHARACTERS = 64 << 10;
 
+  private static final ByteSink BROKEN =
+      failed(new SQLException("The server failed while it ran the call.", "08007"));
+
   private final Session session;
   private final Map<Long, Rows> results = new HashMap<>();
   private final Cache<String, Prepared> statements =
@@ -77,7 +80,7 @@ public final class HostedSession implements AutoCloseable {
       ByteSink reply = new ByteSink(256);
       // Should the call throw, its repeat must still not run.
       lastCall = number;
-      lastReply = failed(new SQLException("The server failed while it ran the call.", "08007"));
+      lastReply = BROKEN;
       try {
         Wire.putFlag(true, reply);
         run(SessionCall.valueOf(request.text()), request, mayWrite, reply);

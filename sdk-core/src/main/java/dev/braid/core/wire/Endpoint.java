@@ -37,12 +37,14 @@ public final class Endpoint {
 
   private final String base;
   private final @Nullable String token;
-  private final List<Certificate> trusted;
+  private final URI url;
+  private final Peer peer;
 
   private Endpoint(String base, @Nullable String token, List<Certificate> trusted) {
     this.base = base;
     this.token = token;
-    this.trusted = trusted;
+    this.url = URI.create(base);
+    this.peer = Peer.of(url, trusted);
   }
 
   /** Whether a URL is meant for a server: http or https, with or without {@code jdbc:braid:}. */
@@ -146,17 +148,22 @@ public final class Endpoint {
     }
   }
 
-  URI resolve(String path) {
-    return URI.create(base + path);
+  Peer peer() {
+    return peer;
+  }
+
+  /** The host and port as they were given. */
+  String authority() {
+    return url.getRawAuthority();
+  }
+
+  /** A route's path, under that of the URL. */
+  String pathOf(String route) {
+    return url.getRawPath() + route;
   }
 
   @Nullable String token() {
     return token;
-  }
-
-  /** The certificates to trust in place of the JVM's; none to leave it at those. */
-  List<Certificate> trusted() {
-    return trusted;
   }
 
   /** The URL with no options. */

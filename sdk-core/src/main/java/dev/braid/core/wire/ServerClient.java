@@ -1,39 +1,23 @@
 package dev.braid.core.wire;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Throwables;
-import com.google.common.collect.Comparators;
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Shorts;
-import dev.braid.core.BraidException;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
+import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.http.HttpClient;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
-import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Makes calls to one server. Thread-safe, and holds nothing that needs closing. */
 public final class ServerClient {
@@ -43,45 +27,15 @@ public final class ServerClient {
   /** A reply is not read until its request is sent, for which this is the least speed allowed. */
   private static final int UPLOAD_BYTES_A_SECOND = 32 << 10;
 
-  /** Java 17 cannot close a client, so there is one for each set of trusted certificates. */
-  private static final Map<List<Certificate>, HttpClient> CLIENTS = new ConcurrentHashMap<>();
+  private static final IdleLines IDLE = new IdleLines();
+  private static final Executor LISTENERS =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setNameFormat("braid-listen-%d").setDaemon(true).build());
 
   private final Endpoint endpoint;
 
   public ServerClient(Endpoint endpoint) {
     this.endpoint = endpoint;
-  }
-
-  private HttpClient http() {
-    return CLIENTS.computeIfAbsent(endpoint.trusted(), ServerClient::newClient);
-  }
-
-  private static HttpClient newClient(List<Certificate> trusted) {
-    HttpClient.Builder client =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Wire.SILENCE.minus(Wire.HEARTBEAT))
-            // Nothing that handles a reply blocks, and a change of thread costs more than the work.
-            .executor(Runnable::run);
-    return (trusted.isEmpty() ? client : client.sslContext(trusting(trusted))).build();
-  }
-
-  private static SSLContext trusting(List<Certificate> certificates) {
-    try {
-      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-      store.load(null, null);
-      for (Certificate certificate : certificates) {
-        store.setCertificateEntry("authority " + store.size(), certificate);
-      }
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(store);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException | IOException e) {
-      throw new BraidException("The certificates of ca_file cannot be used: " + e.getMessage(), e);
-    }
   }
 
   /**
@@ -104,39 +58,28 @@ public final class ServerClient {
     if (body.size() > Wire.MAX_REQUEST_BYTES) {
       throw new CallFailure(tooLarge());
     }
-    Duration silence = Wire.SILENCE.plusSeconds(body.size() / UPLOAD_BYTES_A_SECOND);
     Stopwatch taken = Stopwatch.createStarted();
-    Supplier<Duration> left =
-        () -> Comparators.max(limit.minus(taken.elapsed()), Duration.ofMillis(1));
-    // Once a try may have been acted on, a later one's refusal does not make the call harmless.
-    CallFailure doubt = null;
-    for (int breaks = 0; ; ) {
-      HttpClient http = http();
+    // Only a try that may have been acted on is repeated, so no later failure is harmless.
+    for (boolean repeat = false; ; repeat = true) {
+      HttpLine line = IDLE.take(endpoint.peer());
       try {
-        return send(
-            http, request(path, body).timeout(Comparators.min(silence, left.get())).build(), left);
+        return exchange(
+            line, path, body, limit.equals(NO_LIMIT) ? null : limit.minus(taken.elapsed()));
       } catch (CallFailure refusal) {
-        if (doubt == null) {
-          throw refusal;
-        }
-        doubt.addSuppressed(refusal);
-        throw doubt;
+        throw repeat ? refusal.inDoubt() : refusal;
       } catch (IOException e) {
-        CallFailure failure = failure(http, e);
-        doubt = requireNonNullElse(doubt, failure);
+        line.close();
+        IDLE.closeAll(endpoint.peer());
+        CallFailure failure = CallFailure.of(endpoint, line.isConnected(), e);
+
         if (failure.isHarmless()
             || Thread.currentThread().isInterrupted()
             || taken.elapsed().compareTo(limit) >= 0
-            || (++breaks > 1 && !(isSilence(e) && persist.getAsBoolean()))) {
-          throw doubt;
+            || (repeat && !(CallFailure.isSilence(e) && persist.getAsBoolean()))) {
+          throw repeat ? failure.inDoubt() : failure;
         }
       }
     }
-  }
-
-  private static boolean isSilence(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(HttpTimeoutException.class::isInstance);
   }
 
   /** The refusal of a request past {@link Wire#MAX_REQUEST_BYTES}. */
@@ -149,34 +92,50 @@ public final class ServerClient {
             + " MiB. Send fewer rows at a time.");
   }
 
-  private static ByteCursor send(HttpClient http, HttpRequest request, Supplier<Duration> left)
+  private ByteCursor exchange(HttpLine line, String path, ByteSink body, @Nullable Duration limit)
       throws IOException, CallFailure {
-    HttpResponse<byte[]> reply;
-    try {
-      reply = http.send(request, head -> new WholeReply(left.get()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IOException("The thread was interrupted", e);
+    Duration upload = Duration.ofSeconds(body.size() / UPLOAD_BYTES_A_SECOND);
+    int status;
+    boolean answered;
+    byte[] bytes;
+    try (Deadline unusedCall = new Deadline(line, limit)) {
+      HttpLine.Reply reply;
+      // A socket's own time limit is only for reading, and a small request never waits for room.
+      try (Deadline unusedUpload =
+          new Deadline(line, upload.isZero() ? null : Wire.SILENCE.plus(upload))) {
+        reply = line.post(endpoint, path, body, Wire.SILENCE.plus(upload));
+      }
+      status =
+          reply.status() == Wire.LATE && reply.ofBraid()
+              ? awaitStatus(reply.body())
+              : reply.status();
+      answered = status == 200 && reply.ofBraid();
+      bytes = reply.readAll();
     }
-    int status = reply.statusCode();
-    byte[] body = reply.body();
-    int signal = status == Wire.LATE ? Bytes.indexOf(body, Wire.SIGNAL) : -1;
-    if (signal >= 0 && signal + Short.BYTES < body.length) {
-      status = Shorts.fromBytes(body[signal + 1], body[signal + 2]);
-      body = Arrays.copyOfRange(body, signal + 1 + Short.BYTES, body.length);
+    if (line.isReusable()) {
+      IDLE.giveBack(endpoint.peer(), line);
+    } else {
+      line.close();
     }
-    if (!isAnswer(status, reply.headers())) {
-      throw new CallFailure(Problem.of(status, body));
+    if (!answered) {
+      throw new CallFailure(Problem.of(status, bytes));
     }
-    return new ByteCursor(body, 0);
+    return new ByteCursor(bytes, 0);
   }
 
-  static boolean isAnswer(int status, HttpHeaders headers) {
-    return status == 200 && headers.allValues("Content-Type").contains(Wire.MEDIA_TYPE);
+  /** Reads the heartbeats of a {@link Wire#LATE} reply, and the status that follows them. */
+  private static int awaitStatus(InputStream body) throws IOException {
+    DataInputStream in = new DataInputStream(body);
+    while (in.readByte() != Wire.SIGNAL) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedIOException("The thread was interrupted.");
+      }
+    }
+    return in.readShort();
   }
 
   /**
-   * Makes a call whose reply stays open, and returns at once.
+   * Makes a call whose reply stays open, on a thread of its own, and returns at once.
    *
    * @param patience how long it may be silent
    * @param onBytes told whether the bytes that came hold a {@link Wire#SIGNAL}; it must not block
@@ -185,59 +144,37 @@ public final class ServerClient {
    */
   public CompletableFuture<Void> listen(
       String path, ByteSink body, Duration patience, Consumer<Boolean> onBytes) {
-    HttpClient http = http();
-    return new OpenReply(patience, onBytes, cause -> failure(http, cause))
-        .start(http, request(path, body).build());
+    HttpLine line = new HttpLine();
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    var unused = ended.whenComplete((nothing, failure) -> line.close());
+    LISTENERS.execute(
+        () -> {
+          try {
+            follow(line.post(endpoint, path, body, patience), onBytes);
+          } catch (IOException e) {
+            if (!ended.isDone()) {
+              IDLE.closeAll(endpoint.peer());
+            }
+            ended.completeExceptionally(CallFailure.of(endpoint, line.isConnected(), e));
+          } catch (CallFailure e) {
+            ended.completeExceptionally(e);
+          } catch (RuntimeException e) {
+            ended.completeExceptionally(new CallFailure(String.valueOf(e.getMessage()), false, e));
+          }
+        });
+    return ended;
   }
 
-  private HttpRequest.Builder request(String path, ByteSink body) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(endpoint.resolve(path))
-            .header("Content-Type", Wire.MEDIA_TYPE)
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body.array(), 0, body.size()));
-    String token = endpoint.token();
-    return token == null ? request : request.header("Authorization", "Bearer " + token);
-  }
-
-  private CallFailure failure(HttpClient http, Throwable cause) {
-    List<Throwable> chain = Throwables.getCausalChain(cause);
-    if (chain.stream().anyMatch(CertificateException.class::isInstance)) {
-      return new CallFailure(
-          "The certificate of "
-              + endpoint
-              + (endpoint.trusted().isEmpty()
-                  ? " is not trusted, or is for another host. Add ca_file=FILE to the URL, with the certificate or its issuer."
-                  : " is for another host, has expired, or does not stem from the ca_file: "
-                      + Throwables.getRootCause(cause).getMessage()
-                      + ". Use a name that it lists, and check that file."),
-          true,
-          cause);
-    } else if (chain.stream()
-        .anyMatch(
-            link ->
-                link instanceof ConnectException || link instanceof HttpConnectTimeoutException)) {
-      return new CallFailure(
-          "Cannot reach " + endpoint + ". Check the URL, and that 'braid serve' is running.",
-          true,
-          cause);
-    } else if (isSilence(cause)) {
-      // Its idle connections have most likely died too, and each would cost another silence.
-      CLIENTS.remove(endpoint.trusted(), http);
-      return new CallFailure(
-          "The connection to "
-              + endpoint
-              + " fell silent. Check the network, and that the server is running.",
-          false,
-          cause);
+  private static void follow(HttpLine.Reply reply, Consumer<Boolean> onBytes)
+      throws IOException, CallFailure {
+    if (reply.status() != 200 || !reply.ofBraid()) {
+      throw new CallFailure(Problem.of(reply.status(), reply.readAll()));
     }
-    return new CallFailure(
-        "The connection to "
-            + endpoint
-            + " was lost"
-            + (chain.stream().anyMatch(SSLException.class::isInstance) ? " in TLS" : "")
-            + ". Check that the server is not stopping, and that the URL says https just if it has a certificate.",
-        false,
-        cause);
+    byte[] bytes = new byte[64];
+    for (int count; (count = reply.body().read(bytes)) >= 0; ) {
+      onBytes.accept(Bytes.contains(Arrays.copyOf(bytes, count), Wire.SIGNAL));
+    }
+    throw new EOFException("The server ended the reply.");
   }
 
   @Override
