@@ -142,9 +142,16 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
     Failures.checkNotNegative("timeout", timeoutSeconds);
     return timeoutSeconds == 0
         ? answers()
-        : CompletableFuture.supplyAsync(this::answers, BraidDriver::inBackground)
+        : CompletableFuture.supplyAsync(this::answers, BraidConnection::inBackground)
             .completeOnTimeout(false, timeoutSeconds, TimeUnit.SECONDS)
             .join();
+  }
+
+  /** Runs work that its caller may stop waiting for. */
+  private static void inBackground(Runnable work) {
+    Thread thread = new Thread(work, "braid-jdbc-wait");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   private boolean answers() {

@@ -11,13 +11,8 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLTimeoutException;
 import java.util.Locale;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -36,49 +31,10 @@ public final class BraidDriver implements Driver {
   static Connection open(String url, @Nullable String password, int timeoutSeconds)
       throws SQLException {
     if (Endpoint.accepts(url)) {
-      HttpSession session =
-          Failures.call(
-              () ->
-                  timeoutSeconds > 0
-                      ? openWithin(timeoutSeconds, url, password)
-                      : HttpSession.open(url, password));
+      HttpSession session = Failures.call(() -> HttpSession.open(url, password, timeoutSeconds));
       return new BraidConnection(session.url(), session);
     }
     return new BraidConnection(url, Failures.call(() -> EmbeddedSession.open(url)));
-  }
-
-  private static HttpSession openWithin(int seconds, String url, @Nullable String password)
-      throws SQLException {
-    CompletableFuture<HttpSession> opened = new CompletableFuture<>();
-    inBackground(
-        () -> {
-          try {
-            HttpSession session = HttpSession.open(url, password);
-            if (!opened.complete(session)) {
-              session.close();
-            }
-          } catch (SQLException | RuntimeException e) {
-            opened.completeExceptionally(e);
-          }
-        });
-    try {
-      return opened.orTimeout(seconds, TimeUnit.SECONDS).join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof TimeoutException) {
-        throw new SQLTimeoutException(
-            "The server did not answer within the login timeout of " + seconds + " s.", "08001");
-      }
-      throw e.getCause() instanceof SQLException refusal
-          ? refusal
-          : new SQLException("The connection failed to open.", "08001", e.getCause());
-    }
-  }
-
-  /** Runs work that its caller may stop waiting for. */
-  static void inBackground(Runnable work) {
-    Thread thread = new Thread(work, "braid-jdbc-wait");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   @Override

@@ -18,11 +18,14 @@ import dev.braid.engine.session.Prepared;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.Session;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +62,13 @@ public final class HttpSession implements Session {
     this.tether = tether;
   }
 
-  /** Opens {@code jdbc:braid:http://HOST:PORT}. The password is the token, if the URL has none. */
-  public static HttpSession open(String url, @Nullable String password) throws SQLException {
+  /**
+   * Opens {@code jdbc:braid:http://HOST:PORT}. The password is the token, if the URL has none.
+   *
+   * @param seconds how long the server has to answer; 0 for as long as a call would wait
+   */
+  public static HttpSession open(String url, @Nullable String password, int seconds)
+      throws SQLException {
     ServerClient server;
     try {
       server = new ServerClient(Endpoint.parse(url, password));
@@ -72,9 +80,17 @@ public final class HttpSession implements Session {
     request.putText(id);
     CompletableFuture<Boolean> ready = new CompletableFuture<>();
     CompletableFuture<Void> tether = server.listen(OPEN_PATH, request, PATIENCE, ready::complete);
+    if (seconds > 0) {
+      var unused = ready.orTimeout(seconds, TimeUnit.SECONDS);
+    }
     try {
       CompletableFuture.anyOf(ready, tether).join();
     } catch (CompletionException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        tether.cancel(true);
+        throw new SQLTimeoutException(
+            "The server did not answer within the login timeout of " + seconds + " s.", "08001");
+      }
       CallFailure failure = (CallFailure) requireNonNull(e.getCause());
       Problem problem = failure.problem();
       throw new SQLException(

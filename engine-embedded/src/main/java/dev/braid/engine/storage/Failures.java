@@ -36,7 +36,7 @@ final class Failures {
         cause);
   }
 
-  static EngineException toOpen(Path directory, Exception cause) {
+  static EngineException toOpen(Path directory, Throwable cause) {
     if (cause instanceof EngineException own) {
       return own;
     }

@@ -92,7 +92,7 @@ public final class Store implements AutoCloseable {
     Closer parts = Closer.create();
     try {
       return new Store(path, parts);
-    } catch (IOException | RocksDBException | EngineException e) {
+    } catch (IOException | RocksDBException | RuntimeException | LinkageError e) {
       EngineException refusal = Failures.toOpen(path, e);
       try {
         parts.close();
