@@ -263,11 +263,6 @@ public final class Broker {
             .all());
   }
 
-  public static void delete(String topic) {
-    get(ADMIN.deleteTopics(List.of(topic)).all());
-    waitUntil(() -> !get(ADMIN.listTopics().names()).contains(topic));
-  }
-
   public static void configure(String topic, String name, String value) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     get(

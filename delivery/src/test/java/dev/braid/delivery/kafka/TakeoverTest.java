@@ -8,7 +8,6 @@ import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.braid.core.Start;
 import dev.braid.core.checkpoint.CheckpointStore;
@@ -27,11 +26,8 @@ import dev.braid.reactor.TestDatabase;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -42,13 +38,6 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class TakeoverTest {
   private static final Duration LEASE = Duration.ofMillis(500);
-
-  private static final Supplier<String> SHARED_LOG =
-      Suppliers.memoize(
-          () -> {
-            Broker.create("_braid_positions", 1, Map.of("cleanup.policy", "compact"));
-            return "_braid_positions";
-          });
 
   private final String topic = Broker.newName();
   private final Kafka kafka = Kafka.to(Broker.ADDRESS, topic);
@@ -176,31 +165,13 @@ class TakeoverTest {
         Broker.producer(Map.of("transactional.id", topic, "transaction.timeout.ms", 600_000))) {
       other.initTransactions();
       other.beginTransaction();
-      for (String log : List.of(others, SHARED_LOG.get())) {
-        var unused = other.send(new ProducerRecord<>(log, 0, new byte[1], new byte[1]));
-      }
+      var unused = other.send(new ProducerRecord<>(others, 0, new byte[1], new byte[1]));
       other.flush();
       drain(orders, kafka);
       db.write(1, 2);
       drain(orders, kafka);
       other.abortTransaction();
     }
-    assertExactlyOnce(topic, orders);
-  }
-
-  @Test
-  void aPositionInTheTopicThatAllOnceSharedIsGoneOnFrom() {
-    db.write(1, 2);
-    drain(orders, kafka);
-    String own = Broker.positionsOf(topic);
-    ConsumerRecord<byte[], byte[]> receipt = Iterables.getLast(Broker.committed(own));
-    try (KafkaProducer<byte[], byte[]> producer = Broker.producer(Map.of())) {
-      var unused =
-          producer.send(new ProducerRecord<>(SHARED_LOG.get(), receipt.key(), receipt.value()));
-    }
-    Broker.delete(own);
-    db.write(1, 3);
-    drain(orders, kafka);
     assertExactlyOnce(topic, orders);
   }
 

@@ -23,7 +23,7 @@ record Marks(long ceiling, long lsn, long issued) {
     }
     ByteCursor in = new ByteCursor(record, 0);
     long ceiling = in.varint();
-    // The first databases stored only two numbers.
+    // Format 1 may have only two numbers.
     return new Marks(ceiling, in.varint(), in.position() < record.length ? in.varint() : ceiling);
   }
 

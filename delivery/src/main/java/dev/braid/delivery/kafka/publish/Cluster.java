@@ -77,7 +77,7 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Describes a topic; null if it is missing. */
-  @Nullable Topic find(String name) throws InterruptedException {
+  private @Nullable Topic find(String name) throws InterruptedException {
     try {
       return describe(name);
     } catch (UnknownTopicOrPartitionException e) {

@@ -28,9 +28,6 @@ final class PositionLog {
   /** Begins the name of each. */
   static final String PREFIX = "_braid_positions";
 
-  /** A delivery with no receipt of its own yet may have one here, where all once kept them. */
-  private static final TopicPartition SHARED = new TopicPartition(PREFIX, 0);
-
   private static final Duration POLL = Duration.ofMillis(20);
 
   /** Longer than any of Braid's transactions stays open by default. */
@@ -84,12 +81,9 @@ final class PositionLog {
 
   /** Reads the last receipt that is committed, once every former producer is fenced. */
   @Nullable Receipt last() throws InterruptedException, Outage {
-
     ConsumerRecord<byte[], byte[]> last =
-        last(own, cluster.end(own, IsolationLevel.READ_COMMITTED), IsolationLevel.READ_COMMITTED);
-    if (last == null && cluster.find(SHARED.topic()) != null) {
-      last = lastShared();
-    }
+        last(cluster.end(own, IsolationLevel.READ_COMMITTED), IsolationLevel.READ_COMMITTED);
+
     return last == null || last.value() == null ? null : Receipt.of(last.value());
   }
 
@@ -98,23 +92,13 @@ final class PositionLog {
     long settled = cluster.end(own, IsolationLevel.READ_COMMITTED);
     long end = cluster.end(own, IsolationLevel.READ_UNCOMMITTED);
     ConsumerRecord<byte[], byte[]> last =
-        settled < end ? last(own, end, IsolationLevel.READ_UNCOMMITTED) : null;
+        settled < end ? last(end, IsolationLevel.READ_UNCOMMITTED) : null;
     Reach reach = last == null || last.offset() < settled ? null : Reach.of(last.headers());
     return last == null || reach == null ? null : new Unsettled(Receipt.of(last.value()), reach);
   }
 
-  /** It waits only for transactions that began before this delivery's last record there. */
-  private @Nullable ConsumerRecord<byte[], byte[]> lastShared()
-      throws InterruptedException, Outage {
-    IsolationLevel all = IsolationLevel.READ_UNCOMMITTED;
-    ConsumerRecord<byte[], byte[]> written = last(SHARED, cluster.end(SHARED, all), all);
-    return written == null
-        ? null
-        : last(SHARED, written.offset() + 1, IsolationLevel.READ_COMMITTED);
-  }
-
-  private @Nullable ConsumerRecord<byte[], byte[]> last(
-      TopicPartition partition, long end, IsolationLevel isolation) throws Outage {
+  private @Nullable ConsumerRecord<byte[], byte[]> last(long end, IsolationLevel isolation)
+      throws Outage {
     if (end == 0) {
       return null;
     }
@@ -123,15 +107,15 @@ final class PositionLog {
     ConsumerRecord<byte[], byte[]> last = null;
     KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(config);
     try {
-      consumer.assign(List.of(partition));
-      consumer.seekToBeginning(List.of(partition));
-      for (int idle = 0; consumer.position(partition) < end; idle++) {
+      consumer.assign(List.of(own));
+      consumer.seekToBeginning(List.of(own));
+      for (int idle = 0; consumer.position(own) < end; idle++) {
         if (shift.isOver()) {
           throw new CancellationException();
         }
         if (idle > MOST_IDLE_POLLS) {
           throw new Outage(
-              partition.topic()
+              own.topic()
                   + " cannot be read to its end: a transaction in it stays open, or its broker is down.",
               Duration.ZERO,
               null);
