@@ -46,9 +46,7 @@ final class Backup {
       long flushed = tables.lastFlushed();
       checkpoint.createCheckpoint(copy.toString());
 
-      try (Receipt receipt = new Receipt(copy)) {
-        receipt.note(flushed);
-      }
+      new Receipt(copy, flushed).close();
       Directory.markBackup(copy);
       if (copy.getFileSystem().supportedFileAttributeViews().contains("posix")) {
         // It holds rows and secrets, and may lie where others can look.

@@ -27,6 +27,9 @@ final class Directory implements Closeable {
   /** Is there from when a backup is made until it is first opened. */
   private static final String BACKUP = "RESTORE";
 
+  /** The user's word that what is left of a damaged database is to be opened, as a backup. */
+  private static final String SALVAGE = "SALVAGE";
+
   private static final String HEADING = "Braid database, format ";
 
   private final Path path;
@@ -52,7 +55,11 @@ final class Directory implements Closeable {
     if (!Files.exists(path.resolve(MARKER)) && hasOtherFiles(path)) {
       throw refusal(
           path,
-          "it has files in it, and is not a Braid database. Name an empty or a new directory.");
+          Files.exists(path.resolve(Receipt.NAME))
+              ? "it is damaged: its file "
+                  + MARKER
+                  + " is missing. Restore it from a backup, or put an empty file of that name there."
+              : "it has files in it, and is not a Braid database. Name an empty or a new directory.");
     }
     Directory directory =
         new Directory(
@@ -85,7 +92,7 @@ final class Directory implements Closeable {
       if (marker.tryLock() == null) {
         throw refusal(
             path,
-            "another process has it open. Close it there first: one process at a time can use a directory.");
+            "another process has it open. One process at a time can use a directory: close it there, or if that is 'braid serve', use its http:// URL.");
       }
     } catch (OverlappingFileLockException e) {
       throw refusal(
@@ -122,6 +129,11 @@ final class Directory implements Closeable {
     return marker.size() == 0;
   }
 
+  /** Whether it is known to be in this release's format. */
+  boolean isUpToDate() {
+    return upToDate;
+  }
+
   /** It precedes the first write, which a release that knows only format 1 would not find. */
   void markFormat() throws IOException {
     if (!upToDate) {
@@ -147,11 +159,16 @@ final class Directory implements Closeable {
   }
 
   boolean isBackup() {
-    return Files.exists(path.resolve(BACKUP));
+    return Files.exists(path.resolve(BACKUP)) || isSalvaged();
+  }
+
+  boolean isSalvaged() {
+    return Files.exists(path.resolve(SALVAGE));
   }
 
   void markRestored() throws IOException {
-    Files.delete(path.resolve(BACKUP));
+    Files.deleteIfExists(path.resolve(BACKUP));
+    Files.deleteIfExists(path.resolve(SALVAGE));
     sync(path);
   }
 
@@ -166,14 +183,14 @@ final class Directory implements Closeable {
   }
 
   /** Refuses a database that would open, but without some of its commits. */
-  static EngineException incomplete(Path path) {
+  static EngineException incomplete(Path path, String what) {
     return refusal(
         path,
-        "it is damaged: its last commits are missing, as a JOURNAL or the MANIFEST was deleted, cut short or altered. No file was changed. Restore it from a backup. To go on with what is left instead, as if that were a backup, rename its file "
-            + Receipt.NAME
-            + " to "
-            + BACKUP
-            + ".");
+        "it is damaged: "
+            + what
+            + ". No file was changed. Restore it from a backup. To go on with what is left instead, copy the directory and put an empty file named "
+            + SALVAGE
+            + " in the copy, whose opening deletes the rest.");
   }
 
   static EngineException refusal(Path path, String reason) {

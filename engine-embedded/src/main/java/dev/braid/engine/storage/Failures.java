@@ -42,13 +42,20 @@ final class Failures {
     }
     return Directory.refusal(
         directory,
-        cause instanceof RocksDBException rocks && isDamage(rocks)
-            ? "it is damaged: " + cause.getMessage() + ". Restore it from a backup."
+        // A MANIFEST that was cut short may lack a family, which RocksDB takes for a wrong
+        // argument.
+        cause instanceof RocksDBException rocks
+                && (isDamage(rocks) || has(rocks, Status.Code.InvalidArgument))
+            ? "it is damaged. Restore it from a backup. RocksDB says: " + cause.getMessage()
             : cause
                 + ". Check its permissions and the free space, or restore it from a backup if it is damaged.");
   }
 
   private static boolean isDamage(RocksDBException failure) {
-    return failure.getStatus() != null && failure.getStatus().getCode() == Status.Code.Corruption;
+    return has(failure, Status.Code.Corruption);
+  }
+
+  private static boolean has(RocksDBException failure, Status.Code code) {
+    return failure.getStatus() != null && failure.getStatus().getCode() == code;
   }
 }

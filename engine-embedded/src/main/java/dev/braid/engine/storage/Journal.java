@@ -58,8 +58,7 @@ final class Journal implements AutoCloseable {
     this.fileBytes = fileBytes;
     this.keeper = keeper;
     erase();
-    receipt = new Receipt(directory);
-    receipt.note(last);
+    receipt = new Receipt(directory, last);
   }
 
   /**

@@ -55,25 +55,42 @@ public final class Store implements AutoCloseable {
     directory = path == null ? null : parts.register(Directory.lock(path));
     Tuning tuning = parts.register(new Tuning(path == null));
     boolean create = directory == null || directory.isNew();
-    if (path != null && !create) {
-      requireComplete(path, tuning);
+    if (path != null && directory != null && !directory.isSalvaged()) {
+      requireComplete(path, directory.isUpToDate(), tuning);
     }
     tables = parts.register(new Tables(path == null ? "/braid" : path.toString(), tuning, create));
+
+    writer =
+        parts.register(new Writer(tables, path, work -> APPLIERS.execute(() -> whileOpen(work))));
     if (directory != null) {
       directory.markFormat();
     }
-    writer =
-        parts.register(new Writer(tables, path, work -> APPLIERS.execute(() -> whileOpen(work))));
     compactions = tuning.compactions();
   }
 
   /** It only reads, since opening to write deletes the files that seem to be of no use. */
-  private static void requireComplete(Path path, Tuning tuning)
+  private static void requireComplete(Path path, boolean hasReceipt, Tuning tuning)
       throws RocksDBException, IOException {
-    long written = Receipt.read(path);
-    if (written > 0
-        && Journal.replay(path, Tables.lastFlushed(path, tuning), (edits, ends) -> {}) < written) {
-      throw Directory.incomplete(path);
+    Long written = Receipt.read(path);
+    if (written == null) {
+      if (hasReceipt) {
+        throw Directory.incomplete(
+            path,
+            "its file "
+                + Receipt.NAME
+                + " is missing or altered, so nothing shows whether it has all its commits");
+      }
+      return;
+    }
+    long found = Journal.replay(path, Tables.lastFlushed(path, tuning), (edits, ends) -> {});
+    if (found < written) {
+      throw Directory.incomplete(
+          path,
+          "its last commits are missing, as a JOURNAL or the MANIFEST was deleted, cut short or altered. Only the first "
+              + found
+              + " of its "
+              + written
+              + " writes are left");
     }
   }
 

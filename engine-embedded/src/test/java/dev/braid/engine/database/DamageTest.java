@@ -4,6 +4,7 @@ import static dev.braid.engine.database.Sandbox.T;
 import static dev.braid.engine.database.Sandbox.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import dev.braid.engine.error.EngineException;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever happens to a file, the answers are right or there is an error. */
 class DamageTest {
@@ -95,7 +97,8 @@ class DamageTest {
     "true, JOURNAL.*, 10",
     "true, MANIFEST.*, 4",
     "false, MANIFEST.*, 10",
-    "false, CURRENT, 3"
+    "false, CURRENT, 3",
+    "true, RECEIPT, 3"
   })
   void aFileThatIsAlteredCutOrDeletedNeverGivesAWrongAnswer(
       boolean crash, String pattern, int tries) throws IOException {
@@ -126,12 +129,26 @@ class DamageTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"RECEIPT", "RECEIPT RESTORE", "BRAID"})
+  void aSecondLostFileDoesNotHideALostJournal(String lost) throws IOException {
+    Path copy = copy(crashed);
+    Files.createFile(copy.resolve("RESTORE"));
+    for (Path file : files(copy, "JOURNAL.*")) {
+      Files.delete(file);
+    }
+    for (String name : Splitter.on(' ').split(lost)) {
+      Files.delete(copy.resolve(name));
+    }
+    assertFails("08004", "it is damaged", () -> new Sandbox(copy).close());
+  }
+
   @Test
   void whatIsLeftCanBeOpenedAsABackup() throws IOException {
     Path copy = copy(crashed);
     Files.delete(Iterables.getLast(files(copy, "JOURNAL.*")));
-    assertFails("08004", "rename its file RECEIPT to RESTORE", () -> new Sandbox(copy).close());
-    Files.move(copy.resolve("RECEIPT"), copy.resolve("RESTORE"));
+    assertFails("08004", "an empty file named SALVAGE", () -> new Sandbox(copy).close());
+    Files.createFile(copy.resolve("SALVAGE"));
     try (Sandbox box = new Sandbox(copy)) {
       assertThat(box.replayed(T)).hasSize(ROWS / 2 + 1).isEqualTo(box.rows(T));
       assertFails("22023", "restored", () -> box.reader(T).lsns().cursorAfter(ROWS));
