@@ -30,6 +30,11 @@ public record Restore(Hlc backup, Hlc restored) {
     return next.lookingAt() ? of(next) : null;
   }
 
+  /** The identity that a stream had before any restore. */
+  public static String original(String identity) {
+    return SUFFIX.matcher(identity).replaceAll("");
+  }
+
   /** The restore that gave a stream its identity, or null if none did. */
   public static @Nullable Restore latest(String identity) {
     Matcher last = SUFFIX.matcher(identity.substring(Math.max(0, identity.lastIndexOf(LABEL))));

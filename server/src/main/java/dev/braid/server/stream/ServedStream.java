@@ -9,6 +9,7 @@ import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.lineage.Progress;
+import dev.braid.core.lineage.Restore;
 import dev.braid.core.schema.TableName;
 import dev.braid.engine.database.Database;
 import dev.braid.engine.group.Consumption;
@@ -57,9 +58,13 @@ final class ServedStream {
     return part.stream();
   }
 
-  /** A short word that differs from that of a namesake, for URLs. */
+  /**
+   * A short word that differs from that of a namesake, for URLs. It outlasts a restore, after which
+   * the lsns tell what was lost.
+   */
   String edition() {
-    return HexFormat.of().toHexDigits(Hashing.sha256().hashString(identity(), UTF_8).asLong());
+    return HexFormat.of()
+        .toHexDigits(Hashing.sha256().hashString(Restore.original(identity()), UTF_8).asLong());
   }
 
   /** Reads an lsn that a client has had, and refuses one that only a namesake could have given. */

@@ -227,14 +227,18 @@ class BackupTest {
   @Test
   void noLsnIsUsedTwiceAndALostOneIsRefused() throws Exception {
     long lost;
+    String nextBefore;
+    String nextAfter;
     try (Site site = original()) {
       site.write(1);
       long first =
           site.http.get("/v1/streams/s/poll?group=g").json().at("/events/0/lsn").longValue();
-      site.http.get("/v1/streams/s/poll?group=g&ack=" + first).json();
+      nextBefore =
+          site.http.get("/v1/streams/s/poll?group=g&ack=" + first).json().get("next").stringValue();
       site.write(2);
       site.http.sql("BACKUP DATABASE TO 'b'").json();
       site.write(3);
+      nextAfter = site.http.get(nextBefore).json().get("next").stringValue();
       lost = Iterables.getLast(site.numbers("SELECT LSN() FROM c"));
     }
     try (Site site = new Site(folder.resolve("data/backups/b"))) {
@@ -248,7 +252,8 @@ class BackupTest {
           .with("Last-Event-ID", "" + lost)
           .get("/v1/streams/s/events")
           .assertProblem(400, "restored");
-      JsonNode polled = site.http.get("/v1/streams/s/poll?group=g").json();
+      site.http.get(nextAfter).assertProblem(400, "restored");
+      JsonNode polled = site.http.get(nextBefore).json();
       assertThat(polled.get("events").valueStream().map(event -> event.at("/key/K").longValue()))
           .containsExactly(2L, 10L, 11L, 12L, 13L);
       assertThat(site.http.get(polled.get("next").stringValue()).json().get("events")).isEmpty();
