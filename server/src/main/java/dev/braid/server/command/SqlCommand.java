@@ -20,6 +20,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,9 +30,15 @@ import picocli.CommandLine.Option;
 @Command(
     name = "sql",
     header = "Runs SQL statements, a script or standard input.",
-    description = "Each statement commits by itself. The first that fails stops the rest.",
+    description =
+        "Each statement commits by itself, unless it stands between BEGIN and COMMIT. The first that fails stops the rest.",
     footer = {"%nExample:", "  braid sql jdbc:braid:file:./data -e \"SELECT * FROM orders\""})
 final class SqlCommand implements Subcommand {
+  /** JDBC has methods for these, and no statements. */
+  private static final Pattern TRANSACTION =
+      Pattern.compile(
+          "(?i)(?:(?<begin>BEGIN|START(?=\\s))|(?<commit>COMMIT)|ROLLBACK)(?:\\s+(?:TRANSACTION|WORK))?");
+
   @Mixin private final DatabaseOptions database = new DatabaseOptions();
 
   @Option(
@@ -91,6 +99,10 @@ final class SqlCommand implements Subcommand {
         }
         Script.Entry entry = script.next();
         if (entry == null) {
+          if (!connection.getAutoCommit()) {
+            throw ExitCode.FAILED.failure(
+                origin + " ends with no COMMIT, so its writes since BEGIN were rolled back.");
+          }
           return;
         }
         try {
@@ -111,8 +123,33 @@ final class SqlCommand implements Subcommand {
     }
   }
 
+  private static void steer(Matcher control, Connection connection) throws SQLException {
+    if (control.group("begin") != null) {
+      if (!connection.getAutoCommit()) {
+        throw new SQLException(
+            "A transaction is open already. COMMIT or ROLLBACK it first.", "25001");
+      }
+      connection.setAutoCommit(false);
+    } else if (!connection.getAutoCommit()) {
+      try {
+        if (control.group("commit") != null) {
+          connection.commit();
+        }
+      } finally {
+        connection.rollback();
+        connection.setAutoCommit(true);
+      }
+    }
+  }
+
   private void execute(String sql, Statement statement, StandardOutput out) throws SQLException {
-    if (statement.execute(sql)) {
+    Matcher control = TRANSACTION.matcher(sql);
+    if (control.matches()) {
+      steer(control, statement.getConnection());
+      if (!json) {
+        out.line("OK");
+      }
+    } else if (statement.execute(sql)) {
       ResultPrinter printer = new ResultPrinter(statement.getResultSet(), out);
       if (json) {
         printer.printJson();

@@ -44,6 +44,26 @@ class SqlCommandTest {
   }
 
   @Test
+  void writesAfterBeginCountOnlyWithTheirCommit() {
+    braid(
+            "sql",
+            url,
+            "-e",
+            "BEGIN; INSERT INTO t (k) VALUES (1); INSERT INTO t (k) VALUES (2); commit work; INSERT INTO t (k) VALUES (3);"
+                + " start transaction; INSERT INTO t (k) VALUES (4); ROLLBACK; COMMIT")
+        .lines();
+    braid("sql", url, "-e", "BEGIN; INSERT INTO t (k) VALUES (5)")
+        .assertFailed(ExitCode.FAILED, "no COMMIT");
+    braid("sql", url, "-e", "BEGIN; INSERT INTO t (k) VALUES (6); SELECT 1 / 0; COMMIT")
+        .assertFailed(ExitCode.FAILED, "22012");
+    braid("sql", url, "-e", "BEGIN; INSERT INTO t (k) VALUES (7); BEGIN; COMMIT")
+        .assertFailed(ExitCode.FAILED, "open already");
+
+    assertThat(braid("sql", url, "--json", "-e", "SELECT k FROM t").field("/K"))
+        .containsExactly("1", "2", "3");
+  }
+
+  @Test
   void jsonHoldsEveryValueExactlyAndNothingElse() {
     String script =
         """
