@@ -15,11 +15,11 @@ public final class StreamReplacedException extends BraidException {
     super(
         "The stream "
             + stream
-            + " that was being read ("
+            + " that was being read is not in this database: it was dropped, or the database was restored from a backup. After a restore, start the reader again."
+            + " After a drop, its unread changes are gone, and so are those made before a new one was created. Once it exists again, rebuild with Start.snapshot() or go on"
+            + " without them from Start.earliest(); move a group there with seek(). Its identity was "
             + identity
-            + ") is not in this database. If it was dropped, its unread changes are gone, and"
-            + " so are those made before a new one was created. Once it exists again, rebuild with Start.snapshot() or go on"
-            + " without them from Start.earliest(); move a group there with seek(). If the database was restored from a backup, start the reader again.");
+            + ".");
   }
 
   /** Takes the stream's name, and the end of the backup that the reader is ahead of. */

@@ -133,6 +133,11 @@ final class BraidConnection extends ConnectionDefaults implements SelfWrapper {
 
   @Override
   public boolean isClosed() {
+    return closed || session.isLost();
+  }
+
+  /** The statements of one that was only lost stay open, so that using them tells of the loss. */
+  boolean wasClosed() {
     return closed;
   }
 

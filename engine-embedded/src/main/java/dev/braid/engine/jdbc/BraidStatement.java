@@ -215,6 +215,6 @@ class BraidStatement extends StatementDefaults implements SelfWrapper {
 
   @Override
   public boolean isClosed() {
-    return closed || connection.isClosed();
+    return closed || connection.wasClosed();
   }
 }

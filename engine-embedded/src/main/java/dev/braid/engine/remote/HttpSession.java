@@ -174,6 +174,11 @@ public final class HttpSession implements Session {
   }
 
   @Override
+  public boolean isLost() {
+    return tether.isDone();
+  }
+
+  @Override
   public void close() {
     tether.cancel(true);
   }

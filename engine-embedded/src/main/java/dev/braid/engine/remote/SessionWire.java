@@ -9,6 +9,8 @@ import dev.braid.core.schema.Cells;
 import dev.braid.core.type.DataType;
 import dev.braid.core.type.SqlType;
 import dev.braid.core.wire.Wire;
+import dev.braid.engine.error.EngineException;
+import dev.braid.engine.error.Location;
 import dev.braid.engine.session.Relation;
 import dev.braid.engine.session.ResultColumn;
 import dev.braid.engine.session.Session;
@@ -181,15 +183,29 @@ final class SessionWire {
   }
 
   static void putFailure(SQLException failure, ByteSink out) {
-    out.putText(String.valueOf(failure.getMessage()));
+    EngineException own =
+        failure.getCause() instanceof EngineException cause
+                && cause.getMessage().equals(failure.getMessage())
+            ? cause
+            : null;
+    out.putText(own == null ? String.valueOf(failure.getMessage()) : own.problem());
     out.putText(String.valueOf(failure.getSQLState()));
     out.putVarint(failure.getErrorCode());
+    Wire.putOptional(
+        own == null ? null : own.location(),
+        place -> {
+          out.putVarint(place.line());
+          out.putVarint(place.column());
+        },
+        out);
   }
 
   static SQLException failure(ByteCursor in) {
     String message = in.text();
     String state = in.text();
     checkArgument(state.length() >= 2, "A SQLSTATE starts with its class.");
-    return new SQLException(message, state, in.count());
+    EngineException failure = new EngineException(state, in.count(), message, null);
+    Location place = Wire.optional(() -> new Location(in.count(), in.count()), in);
+    return (place == null ? failure : failure.at(place)).toSqlException();
   }
 }

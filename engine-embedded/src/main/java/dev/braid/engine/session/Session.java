@@ -28,6 +28,11 @@ public interface Session extends AutoCloseable {
   /** Ends the session if a server takes longer over a reply. In process, no reply is waited for. */
   default void replyTimeLimit(Duration limit) {}
 
+  /** Whether its connection to a server has ended, for good. */
+  default boolean isLost() {
+    return false;
+  }
+
   /** Stops the statement in hand, rolls back what is pending and closes the open results. */
   @Override
   void close();

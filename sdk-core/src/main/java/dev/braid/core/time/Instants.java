@@ -54,8 +54,11 @@ public final class Instants {
     try {
       parsed = FORMS.parse(COMPACT_OFFSET.matcher(text.strip()).replaceFirst("$1:$2"));
     } catch (DateTimeException e) {
+      // Only a text of the right form has a cause, which names the field that is out of range.
       throw new DateTimeException(
-          "Not an instant. Write it as 2024-01-15, 2024-01-15 09:30:00 or 2024-01-15T09:30:00+01:00.",
+          "Not an instant"
+              + (e.getCause() instanceof DateTimeException field ? ": " + field.getMessage() : "")
+              + ". Write it as 2024-01-15, 2024-01-15 09:30:00 or 2024-01-15T09:30:00+01:00.",
           e);
     }
     LocalTime time = parsed.query(TemporalQueries.localTime());

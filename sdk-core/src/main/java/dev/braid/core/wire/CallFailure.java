@@ -56,7 +56,7 @@ public final class CallFailure extends Exception {
         + endpoint
         + " was lost"
         + (cause instanceof SSLException ? " in TLS" : "")
-        + ". Check that the server is not stopping, and that the URL says https just if it has a certificate.";
+        + ". Check that the server is not stopping, and that the URL starts with https if the server has a certificate, or else with http.";
   }
 
   /** A {@link Deadline} adds its timeout to the failure of the connection that it closed. */

@@ -87,7 +87,9 @@ public final class Listener implements AutoCloseable {
       throw new BraidException(
           "Cannot listen on "
               + address(binding.port())
-              + ". The port may be in use, or the address not this machine's. Choose another with --port or --host.",
+              + (binding.address().isLoopbackAddress() || binding.address().isAnyLocalAddress()
+                  ? ": the port is in use, or needs more rights. Choose another with --port."
+                  : ". The port may be in use, or the address not this machine's. Choose another with --port or --host."),
           e);
     }
   }

@@ -34,7 +34,12 @@ public record Tls(Path certificate, Path key) {
               .map(X509Certificate.class::cast)
               .toList();
       Matcher encoded = KEY.matcher(Files.readString(key));
-      checkArgument(!chain.isEmpty() && encoded.find());
+      checkArgument(!chain.isEmpty());
+      if (!encoded.find()) {
+        throw new BraidException(
+            key
+                + " holds no unencrypted PKCS #8 key, which starts with BEGIN PRIVATE KEY. Make one from another form with: openssl pkcs8 -topk8 -nocrypt -in FILE");
+      }
       PublicKey known = chain.get(0).getPublicKey();
       PrivateKey secret =
           KeyFactory.getInstance(known.getAlgorithm())
@@ -48,7 +53,7 @@ public record Tls(Path certificate, Path key) {
               + certificate
               + " and "
               + key
-              + ". Give a PEM certificate, and the key that belongs to it as unencrypted PKCS #8, which starts with BEGIN PRIVATE KEY.",
+              + ". Give a PEM certificate, and the PKCS #8 key that belongs to it.",
           e);
     }
   }

@@ -175,6 +175,7 @@ class HttpJdbcTest extends Served {
       connection.createStatement().execute(upsert(1, 1));
       restart(Limits.standard());
       assertThatThrownBy(connection::commit).isInstanceOf(SQLNonTransientConnectionException.class);
+      assertThat(connection.isClosed()).isTrue();
     }
     assertThat(db.quantities()).isEmpty();
   }

@@ -72,6 +72,7 @@ class ServeTest {
       assertThat(braid("lineage", url, "c", "--json").json()).hasSize(1);
       assertThat(braid("groups", url, "c").out()).contains("\ng ");
       braid("groups", url + "-read", "c", "drop", "g").assertFailed(ExitCode.FAILED, "read-only");
+      braid("sql", url, "-e", "SELECT 1;\nSELECT #").assertFailed(ExitCode.FAILED, "line 2", "  ^");
       braid("tail", url, "nope").assertFailed(ExitCode.UNKNOWN_NAME, "NOPE");
       Run refused = braid("sql", url + "-wrong", "-e", "SELECT 1");
       refused.assertFailed(ExitCode.UNAVAILABLE, "token is wrong");
