@@ -7,7 +7,6 @@ import dev.braid.engine.storage.Batch;
 import dev.braid.engine.storage.Family;
 import dev.braid.engine.storage.Layout;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -170,8 +169,8 @@ public final class Region {
     for (int left = in.count(); left > 0; left--) {
       parents.add(in.count());
     }
-    byte[] startKey = key(in);
-    byte[] endKey = key(in);
+    byte[] startKey = in.bytes();
+    byte[] endKey = in.bytes();
     boolean pinned = in.unsignedByte() == 1;
     long start = in.varint();
     return new Region(
@@ -189,11 +188,5 @@ public final class Region {
   private static void putKey(byte[] key, ByteSink out) {
     out.putVarint(key.length);
     out.put(key);
-  }
-
-  private static byte[] key(ByteCursor in) {
-    int length = in.count();
-    in.skip(length);
-    return Arrays.copyOfRange(in.array(), in.position() - length, in.position());
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.braid.core.bytes.ByteCursor;
 import dev.braid.core.bytes.ByteSink;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -51,13 +50,7 @@ record Edit(Kind kind, Family family, byte[] key, byte[] value) {
     return new Edit(
         requireNonNull(KINDS.get(head >> 4)),
         requireNonNull(FAMILIES.get(head & 0xF)),
-        bytes(in),
-        bytes(in));
-  }
-
-  private static byte[] bytes(ByteCursor in) {
-    int length = in.count();
-    in.skip(length);
-    return Arrays.copyOfRange(in.array(), in.position() - length, in.position());
+        in.bytes(),
+        in.bytes());
   }
 }

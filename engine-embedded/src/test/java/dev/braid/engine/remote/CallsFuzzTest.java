@@ -2,13 +2,17 @@ package dev.braid.engine.remote;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.braid.core.bytes.ByteCursor;
+import dev.braid.core.bytes.ByteSink;
 import dev.braid.engine.session.Session;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 
@@ -38,6 +42,14 @@ public class CallsFuzzTest {
         assertThat(refused.getSQLState()).isEqualTo("08007");
       }
     }
+  }
+
+  @Test
+  void bytesThatWereCutShortAreNotFilledUp() {
+    ByteSink out = new ByteSink(16);
+    SessionWire.putValues(new Object[] {new byte[] {1, 2, 3}}, out);
+    ByteCursor cut = new ByteCursor(Arrays.copyOf(out.array(), out.size() - 1), 0);
+    assertThatThrownBy(() -> SessionWire.values(cut)).isInstanceOf(IndexOutOfBoundsException.class);
   }
 
   @ParameterizedTest

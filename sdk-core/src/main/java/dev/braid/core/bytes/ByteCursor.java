@@ -2,6 +2,9 @@ package dev.braid.core.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+import java.util.Objects;
+
 /** Reads what a {@link ByteSink} wrote. Not thread-safe. */
 public final class ByteCursor {
   private final byte[] bytes;
@@ -29,8 +32,9 @@ public final class ByteCursor {
     return position;
   }
 
+  /** It refuses to pass the end, so a length that has been skipped is safe to allocate. */
   public void skip(int length) {
-    position += length;
+    position = Objects.checkFromIndexSize(position, length, bytes.length) + length;
   }
 
   public int unsignedByte() {
@@ -56,6 +60,13 @@ public final class ByteCursor {
   /** A varint that is a length or a count. */
   public int count() {
     return Math.toIntExact(varint());
+  }
+
+  /** Some bytes, after their {@link #count}. */
+  public byte[] bytes() {
+    int length = count();
+    skip(length);
+    return Arrays.copyOfRange(bytes, position - length, position);
   }
 
   public String text() {

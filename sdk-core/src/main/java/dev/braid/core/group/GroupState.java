@@ -8,7 +8,6 @@ import dev.braid.core.bytes.Token;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.reader.Positions;
 import dev.braid.core.source.Feed;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -161,11 +160,12 @@ public record GroupState(
       leases.put(new Unit(in.count(), in.text()), new Lease(owners.get(in.count()), in.varint()));
     }
     return new GroupState(
-        use, position, moveTo, members, leases, in.varint(), use == Use.TURNS ? note(in) : NO_NOTE);
-  }
-
-  private static byte[] note(ByteCursor in) {
-    int length = in.count();
-    return Arrays.copyOfRange(in.array(), in.position(), in.position() + length);
+        use,
+        position,
+        moveTo,
+        members,
+        leases,
+        in.varint(),
+        use == Use.TURNS ? in.bytes() : NO_NOTE);
   }
 }

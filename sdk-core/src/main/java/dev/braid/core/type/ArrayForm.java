@@ -54,8 +54,8 @@ record ArrayForm(Form element) implements Form {
     List<@Nullable Object> result = new ArrayList<>();
     for (ByteCursor in = new ByteCursor(bytes, offset); in.position() < offset + length; ) {
       int size = in.count() - 1;
-      result.add(size < 0 ? null : element.read(bytes, in.position(), size));
       in.skip(Math.max(size, 0));
+      result.add(size < 0 ? null : element.read(bytes, in.position() - size, size));
     }
     return Collections.unmodifiableList(result);
   }

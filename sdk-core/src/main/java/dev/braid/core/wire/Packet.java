@@ -7,10 +7,8 @@ import dev.braid.core.lineage.Partition;
 import dev.braid.core.schema.TableSchema;
 import dev.braid.core.time.Hlc;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -120,12 +118,7 @@ public final class Packet {
   public static <T extends @Nullable Object> T read(
       ByteCursor in, LongFunction<T> ifKnown, Function<Packet, T> ifSent) {
     long fingerprint = in.fixed(Long.BYTES);
-    int length = in.count();
-    if (length == 0) {
-      return ifKnown.apply(fingerprint);
-    }
-    int start = Objects.checkFromIndexSize(in.position(), length, in.array().length);
-    in.skip(length);
-    return ifSent.apply(new Packet(Arrays.copyOfRange(in.array(), start, start + length)));
+    byte[] bytes = in.bytes();
+    return bytes.length == 0 ? ifKnown.apply(fingerprint) : ifSent.apply(new Packet(bytes));
   }
 }
