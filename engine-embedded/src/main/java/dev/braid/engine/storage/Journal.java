@@ -106,7 +106,7 @@ final class Journal implements AutoCloseable {
     if (file.size() >= fileBytes && keeper.keep(leftAt)) {
       JournalFile other = files[1 - turn];
       if (other != null) {
-        onDisk(() -> other.restart(fileBytes + Batch.PIECE_BYTES));
+        onDisk(() -> other.restart(fileBytes + fileBytes / 16));
       }
       turn = 1 - turn;
       leftAt = last;

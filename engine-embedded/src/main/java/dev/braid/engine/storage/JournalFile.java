@@ -32,6 +32,8 @@ import java.util.zip.CRC32C;
 final class JournalFile implements AutoCloseable {
   static final int FRAME_HEAD = 3 * Integer.BYTES;
 
+  private static final int MOST_ZEROS = 1 << 20;
+
   /** The point after a frame. */
   private record End(long offset, int checksum) {}
 
@@ -42,6 +44,7 @@ final class JournalFile implements AutoCloseable {
   private final AsynchronousFileChannel syncer;
 
   private ByteSink frame = new ByteSink(0);
+  private long length;
   private End synced = new End(0, 0);
   private End written = synced;
 
@@ -62,9 +65,10 @@ final class JournalFile implements AutoCloseable {
   }
 
   /** Gives up all that it holds, and the space beyond a length. */
-  void restart(long length) throws IOException {
-    if (file.length() > length) {
-      file.setLength(length);
+  void restart(long most) throws IOException {
+    if (length > most) {
+      file.setLength(most);
+      length = most;
     }
     synced = new End(0, 0);
     rewind();
@@ -87,8 +91,18 @@ final class JournalFile implements AutoCloseable {
     }
     writeFrame(last, out -> edits.forEach(edit -> edit.writeTo(out)));
     if (last) {
+      growAhead();
       syncer.force(false);
       synced = written;
+    }
+  }
+
+  /** Adds zeros after a write that has made the file longer, for the next ones to go over. */
+  private void growAhead() throws IOException {
+    if (written.offset > length) {
+      int zeros = (int) Math.min(written.offset, MOST_ZEROS);
+      file.write(new byte[zeros]);
+      length = written.offset + zeros;
     }
   }
 
@@ -100,10 +114,10 @@ final class JournalFile implements AutoCloseable {
     if (out.size() > 2 * Batch.PIECE_BYTES) {
       frame = new ByteSink(0);
     }
-    int length = last ? FRAME_HEAD - out.size() : out.size() - FRAME_HEAD;
-    int ofLength = checksum(written.checksum, length);
+    int signedLength = last ? FRAME_HEAD - out.size() : out.size() - FRAME_HEAD;
+    int ofLength = checksum(written.checksum, signedLength);
     int checksum = checksum(ofLength, out.array(), FRAME_HEAD, out.size());
-    ByteBuffer.wrap(out.array()).putInt(length).putInt(ofLength).putInt(checksum);
+    ByteBuffer.wrap(out.array()).putInt(signedLength).putInt(ofLength).putInt(checksum);
     file.seek(written.offset);
     file.write(out.array(), 0, out.size());
     written = new End(written.offset + out.size(), checksum);
