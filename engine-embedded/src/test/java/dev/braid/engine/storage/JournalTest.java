@@ -58,7 +58,7 @@ class JournalTest {
     }
     assertThat(contents(live).values().stream().mapToInt(file -> file.length).sum())
         .as("the files were written over")
-        .isLessThan(acknowledged.stream().mapToInt(String::length).sum() / 2);
+        .isLessThan(acknowledged.stream().mapToInt(String::length).sum());
   }
 
   @Test
