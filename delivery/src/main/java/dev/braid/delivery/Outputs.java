@@ -90,6 +90,11 @@ public final class Outputs {
             + ".");
   }
 
+  /** The kind of output that some options are for, such as "webhook". */
+  public static String kindName(Options options) {
+    return kindOf(options).name();
+  }
+
   static OutputKind kindOf(Options options) {
     String given = options.get(DELIVERY);
     String name =

@@ -14,6 +14,7 @@ import dev.braid.delivery.Outputs;
 import dev.braid.reactor.ChangeStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,6 +31,8 @@ import reactor.core.publisher.Mono;
       "  braid relay jdbc:braid:file:./data orders_cdc --to https://hooks.example.com/orders"
     })
 final class RelayCommand implements Subcommand {
+  private static final Pattern MADE_UP = Pattern.compile("relay-[a-z]+-\\p{XDigit}{8}");
+
   @Mixin private final StreamOptions source = new StreamOptions();
   @Mixin private final TargetOptions target = new TargetOptions();
 
@@ -65,11 +68,18 @@ final class RelayCommand implements Subcommand {
     } catch (BraidException e) {
       throw ExitCode.USAGE.failure(String.valueOf(e.getMessage()));
     }
+    String prefix = "relay-" + Outputs.kindName(options) + "-";
+    if (group != null && MADE_UP.matcher(group).matches() && !group.startsWith(prefix)) {
+      throw ExitCode.USAGE.failure(
+          "The group "
+              + group
+              + " belongs to another kind of output, which would miss what this one is sent. Name another.");
+    }
     // Two targets must not share a group by default, or each would miss what the other was sent.
     String name =
         group != null
             ? group
-            : "relay-"
+            : prefix
                 + Hashing.sha256()
                     .hashString(target.text() + " " + output.target(), UTF_8)
                     .toString()
@@ -81,7 +91,7 @@ final class RelayCommand implements Subcommand {
             StreamOptions.noteIfStored(all.group(name), name, terminal);
           }
           if (group == null) {
-            noteIfNew(all, name, terminal);
+            noteIfNew(all, prefix, name, terminal);
           }
           if (newSecret != null) {
             terminal.say(
@@ -101,18 +111,19 @@ final class RelayCommand implements Subcommand {
   }
 
   /** A target that differs only by a token looks the same in the output. */
-  private static void noteIfNew(ChangeStream stream, String name, Terminal terminal) {
+  private static void noteIfNew(
+      ChangeStream stream, String prefix, String name, Terminal terminal) {
     List<String> relays =
         requireNonNull(
             stream
                 .groups()
                 .map(GroupInfo::name)
-                .filter(known -> known.startsWith("relay-"))
+                .filter(known -> known.startsWith(prefix))
                 .collectList()
                 .block());
     if (!relays.isEmpty() && !relays.contains(name)) {
       terminal.say(
-          "This target is new, so it starts anew. To go on where another stopped, as after a change of its token, give --group "
+          "This target is new, so it starts anew. If it replaces another, as after a change of its token, give --group "
               + String.join(" or ", relays)
               + ".");
     }

@@ -63,7 +63,9 @@ class RelayCommandTest {
           .startsWith("Delivering to " + hook.url() + " as group relay-");
     }
     assertThat(relay(hook.url() + "?other", "-o", "secret=a=b").err())
-        .contains("This target is new", "--group relay-");
+        .contains("This target is new", "--group relay-webhook-");
+    relay("binlog:" + folder.resolve("binlog"), "--group", "relay-webhook-0123abcd")
+        .assertFailed(ExitCode.USAGE, "another kind");
     assertThat(hook.posts).hasSize(2).allMatch(post -> post.isSignedWith("a=b".getBytes(UTF_8)));
   }
 
