@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangeBatch;
+import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
 import dev.braid.core.delivery.DeliveryStatus;
@@ -173,6 +174,10 @@ final class Run {
   }
 
   static String describe(Throwable failure) {
+    if (failure instanceof ChangesExpiredException) {
+      return failure.getMessage()
+          + " In SQL, SEEK EARLIEST and RESUME go on without them, and a binlog is dropped and created again.";
+    }
     return failure instanceof BraidException || failure instanceof Outage
         ? String.valueOf(failure.getMessage())
         : failure.toString();

@@ -254,7 +254,12 @@ public final class StreamDefinitions {
       TableName name, Map<String, String> changed, Function<String, Location> places) {
     synchronized (engine.deliveries) {
       StreamDelivery old = stream(name, engine.timeline.catalog()).delivery();
-      if (old == null || changed.keySet().stream().anyMatch(StreamOptions.NAMES::contains)) {
+      if (old == null) {
+        throw ErrorCode.NOT_SUPPORTED.exception(
+            "The stream "
+                + name
+                + " has no delivery, and only a delivery's options can be changed. Create another stream.");
+      } else if (changed.keySet().stream().anyMatch(StreamOptions.NAMES::contains)) {
         throw ErrorCode.NOT_SUPPORTED.exception(
             "Only the options of a delivery can be changed, and not "
                 + String.join(", ", StreamOptions.NAMES)

@@ -12,10 +12,15 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.value.Typing;
+import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the DDL of change streams, their groups and their views. */
 final class StreamDdl {
+  /** A client's clock may be this far ahead of the database's. */
+  private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
+
   private final Context context;
   private final Stmt.Target target;
   private final StreamDefinitions streams;
@@ -78,7 +83,13 @@ final class StreamDdl {
   /** Null for the earliest. */
   private @Nullable Cursor destination(Expr to) {
     if (!(to instanceof Expr.Reference word)) {
-      return Cursor.before(context.moment(to));
+      Instant moment = context.moment(to);
+      if (moment.isAfter(context.database().resolved().toInstant().plus(CLOCK_SLACK))) {
+        throw ErrorCode.INVALID_ARGUMENT.at(
+            to.at(),
+            "That instant is still to come, so the group would skip every change until then. Check it, or write SEEK NOW.");
+      }
+      return Cursor.before(moment);
     }
     return switch (word.toString()) {
       case "EARLIEST" -> null;

@@ -87,6 +87,13 @@ class StreamSyntaxTest extends SqlFixture {
   }
 
   @Test
+  void aGroupIsNotMovedIntoTheFuture() throws SQLException {
+    run("CREATE CHANGE STREAM s ON t", "CREATE CONSUMER GROUP g ON s");
+    fails("22023", "ALTER CONSUMER GROUP g ON s SEEK '2099-01-01'")
+        .hasMessageContaining("still to come");
+  }
+
+  @Test
   void aTimeWithNoDateIsNoMomentOfAStream() throws SQLException {
     run("CREATE CHANGE STREAM s ON t", "CREATE CONSUMER GROUP g ON s");
     fails("22005", "ALTER CONSUMER GROUP g ON s SEEK '09:30:00'")
