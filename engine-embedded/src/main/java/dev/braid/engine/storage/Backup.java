@@ -42,7 +42,7 @@ final class Backup {
     Path staging = Files.createTempDirectory(parent, ".unfinished-backup-");
     try (Checkpoint checkpoint = Checkpoint.create(tables.rocks)) {
       Path copy = staging.resolve("copy");
-      tables.flush(true);
+      tables.flush();
       long flushed = tables.lastFlushed();
       checkpoint.createCheckpoint(copy.toString());
 

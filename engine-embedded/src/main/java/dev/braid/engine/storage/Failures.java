@@ -55,7 +55,7 @@ final class Failures {
     return has(failure, Status.Code.Corruption);
   }
 
-  private static boolean has(RocksDBException failure, Status.Code code) {
+  static boolean has(RocksDBException failure, Status.Code code) {
     return failure.getStatus() != null && failure.getStatus().getCode() == code;
   }
 }

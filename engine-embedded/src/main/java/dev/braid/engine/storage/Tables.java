@@ -7,12 +7,14 @@ import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -22,6 +24,8 @@ import org.rocksdb.WriteOptions;
  */
 final class Tables implements Closeable {
   private static final byte[] LAST_WRITE = Layout.meta(Layout.DATABASE, Layout.Section.LAST_WRITE);
+
+  private static final long PAUSE_NANOS = 1_000_000;
 
   final RocksDB rocks;
 
@@ -86,7 +90,31 @@ final class Tables implements Closeable {
     write(nothing);
   }
 
-  void flush(boolean wait) throws RocksDBException {
+  /**
+   * Returns when the files have all writes so far. RocksDB's own wait can end early while an
+   * earlier flush is under way, so the files are asked.
+   */
+  void flush() throws RocksDBException {
+    long last = number(rocks.get(LAST_WRITE));
+    for (flush(true); lastFlushed() < last; flush(true)) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  /** Says whether one has begun, which it does not while RocksDB holds writes back. */
+  boolean beginFlush() throws RocksDBException {
+    try {
+      flush(false);
+      return true;
+    } catch (RocksDBException e) {
+      if (Failures.has(e, Status.Code.TryAgain)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private void flush(boolean wait) throws RocksDBException {
     try (FlushOptions options = new FlushOptions().setAllowWriteStall(true).setWaitForFlush(wait)) {
       rocks.flush(options, handles);
     }

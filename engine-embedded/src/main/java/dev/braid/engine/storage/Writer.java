@@ -56,7 +56,7 @@ final class Writer implements Closeable {
                   contents.clear();
                 }
               });
-      tables.flush(true);
+      tables.flush();
       return reached;
     }
   }
@@ -65,8 +65,9 @@ final class Writer implements Closeable {
     boolean flushed = tables.lastFlushed() >= number;
     if (!flushed && flushAskedFor < number) {
       catchUp();
-      tables.flush(false);
-      flushAskedFor = number;
+      if (tables.beginFlush()) {
+        flushAskedFor = number;
+      }
     }
     return flushed;
   }
@@ -164,7 +165,7 @@ final class Writer implements Closeable {
   synchronized void settle() throws RocksDBException {
     if (journal != null) {
       catchUp();
-      tables.flush(true);
+      tables.flush();
       journal.erase();
     }
   }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Ints;
+import dev.braid.engine.error.EngineException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,6 +102,43 @@ class StoreTest {
     try (Store store = Store.open(folder)) {
       assertThat(scan(store, Family.ROWS)).hasSize(KEYS).containsOnly(rounds - 1);
       assertThat(scan(store, Family.INDEX)).isEqualTo(IntStream.range(0, rounds).boxed().toList());
+    }
+  }
+
+  /** A compaction begins with a flush of its own. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aStoreThatClosesDuringACompactionKeepsEveryWriteInEveryFamily(boolean settled)
+      throws Exception {
+    Random random = new Random(1);
+    for (int i = 0; i < 40; i++) {
+      int round = i;
+      Thread compacting;
+      try (Store store = Store.open(folder)) {
+        for (Family family : Family.values()) {
+          assertThat(scan(store, family)).as("%s", family).hasSize(round);
+        }
+        store.write(
+            batch ->
+                List.of(Family.values())
+                    .forEach(family -> batch.put(family, key(round), key(round))));
+        compacting = new Thread(() -> compact(store));
+        compacting.start();
+        LockSupport.parkNanos(random.nextInt(3_000_000));
+        store.write(batch -> batch.put(Family.META, Layout.table(2), Ints.toByteArray(round)));
+        if (settled) {
+          store.settle();
+        }
+      }
+      compacting.join();
+    }
+  }
+
+  private static void compact(Store store) {
+    try {
+      store.reclaim(Family.ROWS, Layout.table(1), Layout.table(2));
+    } catch (EngineException closed) {
+      assertThat(closed).hasMessageContaining("closed");
     }
   }
 
