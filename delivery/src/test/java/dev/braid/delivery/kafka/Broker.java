@@ -172,8 +172,9 @@ public final class Broker {
           .setConfigProp("ssl.keystore.type", "PEM")
           .setConfigProp("ssl.keystore.key", pem("PRIVATE KEY", KEYS.getPrivate().getEncoded()))
           .setConfigProp("ssl.keystore.certificate.chain", CERTIFICATE)
-          // A controlled shutdown has the coordinator see partitions with no leader, and lose their
-          // markers.
+          // A controlled shutdown more often has the coordinator see partitions with no leader, and
+          // lose
+          // their markers.
           .setConfigProp("controlled.shutdown.enable", "false")
           .setConfigProp("num.partitions", "3")
           .setConfigProp("auto.create.topics.enable", "false")

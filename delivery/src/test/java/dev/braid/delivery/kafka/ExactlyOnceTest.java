@@ -1,7 +1,6 @@
 package dev.braid.delivery.kafka;
 
 import static dev.braid.delivery.kafka.Deliveries.assertExactlyOnce;
-import static dev.braid.delivery.kafka.Deliveries.awaitDelivered;
 import static dev.braid.delivery.kafka.Deliveries.drain;
 import static dev.braid.reactor.TestDatabase.waitUntil;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -108,11 +107,21 @@ class ExactlyOnceTest {
               });
       waitUntil(() -> Broker.written(topic).size() > 20);
       Broker.restart(
-          () -> waitUntil(() -> delivery.status().state() != DeliveryStatus.State.RUNNING));
+          () ->
+              waitUntil(
+                  () -> String.valueOf(delivery.status().lastError()).contains(Broker.ADDRESS)));
       writing.set(false);
       writer.join();
-      awaitDelivered(delivery);
-      assertThat(delivery.status().lastError()).contains(Broker.ADDRESS);
+      waitUntil(
+          () ->
+              delivery.status().state() == DeliveryStatus.State.HALTED
+                  || delivery.lag().block().isZero());
+      if (delivery.status().state() == DeliveryStatus.State.HALTED) {
+        // Now and then the broker loses some of a transaction's markers as it stops. A halt by that
+        // name is then the right end, which LostMarkerTest brings about on purpose.
+        assertThat(delivery.status().lastError()).contains("Kafka has lost the end");
+        return;
+      }
     } finally {
       writing.set(false);
     }
