@@ -11,6 +11,7 @@ import dev.braid.core.Start;
 import dev.braid.core.StreamReplacedException;
 import dev.braid.core.UnknownStreamException;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
@@ -81,6 +82,18 @@ class StoredGroupTest extends GroupFixture {
                   .isEqualTo(orders.untilNow().events().blockLast(PATIENCE).partitionId());
               assertThat(front.lag()).isBetween(Duration.ofMinutes(1), Duration.ofMinutes(9));
             });
+  }
+
+  @Test
+  void aGroupIsNotMovedIntoTheFuture() {
+    group.seek(Start.earliest()).block(PATIENCE);
+
+    assertThatThrownBy(
+            () -> group.seek(Start.at(Instant.parse("2099-01-01T00:00:00Z"))).block(PATIENCE))
+        .hasMessageContaining("still to come");
+
+    db.write(1);
+    assertThat(remaining()).containsExactly(1L);
   }
 
   @Test

@@ -51,6 +51,7 @@ streamStatement
   | CREATE MATERIALIZED VIEW ifNotExists? tableName STREAMING AS select             # createView
   | DROP MATERIALIZED VIEW ifExists? tableName                                      # dropView
   | SHOW CHANGE STREAMS                                                             # showStreams
+  | SHOW MATERIALIZED VIEWS                                                         # showViews
   | SHOW CONSUMER GROUPS ON streamName                                              # showGroups
   | SHOW CHANGES FOR tableName (SINCE value)? (LIMIT count)?                        # showChanges
   | FETCH CHANGES value                                                             # fetchChanges
@@ -166,7 +167,7 @@ name
   | CONSUMER | DATABASE | DUPLICATE | ESCAPE | EXPLAIN | FIRST | FOR | GROUPS | HOLD | IGNORE | IMMUTABLE
   | INCLUDE | KEY | LAST | MATERIALIZED | MERGE | NEXT | NULLS | OFF | ONLY | PAUSE | PRECISION
   | RELEASE | RESUME | ROW | ROWS | SEEK | SHOW | SINCE | SPLIT | STREAM | STREAMING | STREAMS
-  | BACKUP | TO | UPDATE_ONLY | USING | VIEW | WITH
+  | BACKUP | TO | UPDATE_ONLY | USING | VIEW | VIEWS | WITH
   ;
 
 ADD : 'add' ; AFTER : 'after' ; ALL : 'all' ; ALTER : 'alter' ; AND : 'and' ; ANY : 'any' ;
@@ -189,7 +190,7 @@ ROW : 'row' ; ROWS : 'rows' ; SEEK : 'seek' ; SELECT : 'select' ; SET : 'set' ; 
 SINCE : 'since' ; SPLIT : 'split' ; STREAM : 'stream' ; STREAMING : 'streaming' ;
 STREAMS : 'streams' ; TABLE : 'table' ; THEN : 'then' ; TRUE : 'true' ; UNION : 'union' ;
 UPDATE : 'update' ; UPDATE_ONLY : 'update_only' ; UPSERT : 'upsert' ; USING : 'using' ;
-VALUES : 'values' ; VIEW : 'view' ; WHEN : 'when' ; WHERE : 'where' ; WITH : 'with' ;
+VALUES : 'values' ; VIEW : 'view' ; VIEWS : 'views' ; WHEN : 'when' ; WHERE : 'where' ; WITH : 'with' ;
 
 SEMICOLON : ';' ;
 STAR : '*' ;

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * A materialized view of a capture's events.
  *
- * @param sql the statement that made it
+ * @param sql its query
  * @param created the tables' columns of this moment are the ones that it reads
  * @param inputs the columns that it reads, with the types that they had then
  */

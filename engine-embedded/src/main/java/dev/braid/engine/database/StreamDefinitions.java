@@ -150,6 +150,7 @@ public final class StreamDefinitions {
         step -> {
           Capture existing = step.catalog().findCapture(name);
           if (ifNotExists && existing != null && !existing.isCdcObject()) {
+            requireNoNamesake(existing, tables, step.catalog());
             return;
           }
           step.catalog().requireUnused(name);
@@ -161,6 +162,30 @@ public final class StreamDefinitions {
           made.set(add(name, ids, options, delivery, step));
         });
     return made.get();
+  }
+
+  /**
+   * A script that drops and creates a table, and then its stream IF NOT EXISTS, would otherwise
+   * succeed and capture nothing.
+   */
+  private static void requireNoNamesake(
+      Capture existing, @Nullable List<Table> wanted, Catalog catalog) {
+    Set<Integer> listed = existing.tables();
+    if (wanted == null
+        || listed == null
+        || listed.stream().allMatch(id -> catalog.findTable(id) != null)) {
+      return;
+    }
+    for (Table table : wanted) {
+      if (!existing.covers(table)) {
+        throw ErrorCode.TABLE_EXISTS.exception(
+            "The stream "
+                + existing.name()
+                + " exists, but is on a table that was dropped, and does not capture today's "
+                + table.name()
+                + ". Drop the stream first, or choose another name.");
+      }
+    }
   }
 
   @CanIgnoreReturnValue

@@ -186,15 +186,33 @@ public record Context(
   /** Only the names that the statement could take are suggested. */
   private EngineException unknown(Stmt.Target target, String wanted, Stream<TableName> fitting) {
     TableName name = target.name();
+    List<String> known = fitting.map(TableName::toString).sorted().toList();
     if (catalog.isUsed(name) || SystemTable.find(name) != null) {
       return ErrorCode.TABLE_UNDEFINED.at(
-          target.at(), "This statement needs a " + wanted + ", and " + name + " is none.");
+          target.at(),
+          "This statement needs a %s, and %s is a %s. %s"
+              .formatted(
+                  wanted,
+                  name,
+                  kindOf(name),
+                  known.isEmpty()
+                      ? "Create one first."
+                      : "Name one, such as " + known.get(0) + "."));
     }
-    List<String> known = fitting.map(TableName::toString).toList();
     String advice =
         known.isEmpty() ? " This database has none yet." : Spelling.advice(name.toString(), known);
     return ErrorCode.TABLE_UNDEFINED.at(
         target.at(), "There is no " + wanted + " named " + name + "." + advice);
+  }
+
+  private String kindOf(TableName name) {
+    Capture capture = catalog.findCapture(name);
+    if (capture != null) {
+      return capture.isCdcObject() ? "CDC object" : "change stream";
+    } else if (catalog.findView(name) != null) {
+      return "view";
+    }
+    return catalog.findTable(name) != null ? "table" : "system table";
   }
 
   /** What a query with no FROM reads. */

@@ -14,6 +14,7 @@ import dev.braid.core.sql.engine.FeedCalls;
 import dev.braid.engine.access.Tuples;
 import dev.braid.engine.catalog.Capture;
 import dev.braid.engine.catalog.Coverage;
+import dev.braid.engine.catalog.StreamingView;
 import dev.braid.engine.changelog.ChangeScan;
 import dev.braid.engine.error.EngineException;
 import dev.braid.engine.error.ErrorCode;
@@ -50,6 +51,8 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
           NAME VARCHAR, TABLES VARCHAR, STATE VARCHAR, OPTIONS VARCHAR, CREATED_AT TIMESTAMP,
           OLDEST_LSN BIGINT, DROPPED BIGINT, HELD_BY VARCHAR, DELIVERY VARCHAR, TARGET VARCHAR,
           DELIVERY_STATE VARCHAR, LAG_MILLIS BIGINT, LAST_ERROR VARCHAR""");
+  private static final List<Column> VIEWS =
+      SystemTable.columns(0, "NAME VARCHAR, STREAM VARCHAR, CREATED_AT TIMESTAMP, QUERY VARCHAR");
   private static final List<Column> GROUPS =
       SystemTable.columns(
           0,
@@ -71,6 +74,15 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
               Tuples.of(
                   Lists.transform(
                       new Consumption(context.database(), capture).groups(), Listing::row)));
+    } else if (statement instanceof Stmt.ShowViews) {
+      return new Listing(
+          VIEWS,
+          () ->
+              Tuples.of(
+                  context.catalog().views().stream()
+                      .sorted(Comparator.comparing(view -> view.name().toString()))
+                      .map(Listing::row)
+                      .toList()));
     } else if (statement instanceof Stmt.ShowChanges show) {
       return changes(show, context);
     } else if (statement instanceof Stmt.FetchChanges fetch) {
@@ -132,6 +144,11 @@ public record Listing(List<Column> columns, Supplier<Tuples> rows) {
         delivery == null ? null : delivery.status().state().name(),
         delivery == null ? null : delivery.lag().toMillis(),
         delivery == null ? null : delivery.status().lastError());
+  }
+
+  private static Tuple row(StreamingView view) {
+    return row(
+        view.name().toString(), view.stream().toString(), view.created().toInstant(), view.sql());
   }
 
   private static Tuple row(GroupSummary group) {

@@ -2,6 +2,7 @@ package dev.braid.engine.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.braid.core.group.Groups;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.database.StreamDefinitions;
@@ -12,15 +13,11 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.value.Typing;
-import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the DDL of change streams, their groups and their views. */
 final class StreamDdl {
-  /** A client's clock may be this far ahead of the database's. */
-  private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
-
   private final Context context;
   private final Stmt.Target target;
   private final StreamDefinitions streams;
@@ -84,7 +81,7 @@ final class StreamDdl {
   private @Nullable Cursor destination(Expr to) {
     if (!(to instanceof Expr.Reference word)) {
       Instant moment = context.moment(to);
-      if (moment.isAfter(context.database().resolved().toInstant().plus(CLOCK_SLACK))) {
+      if (Groups.isToCome(moment, context.database().resolved())) {
         throw ErrorCode.INVALID_ARGUMENT.at(
             to.at(),
             "That instant is still to come, so the group would skip every change until then. Check it, or write SEEK NOW.");

@@ -173,6 +173,9 @@ public sealed interface Stmt {
   /** SHOW CHANGE STREAMS. */
   record ShowStreams() implements Show {}
 
+  /** SHOW MATERIALIZED VIEWS. */
+  record ShowViews() implements Show {}
+
   /** SHOW CONSUMER GROUPS. */
   record ShowGroups(Target stream) implements Show {}
 

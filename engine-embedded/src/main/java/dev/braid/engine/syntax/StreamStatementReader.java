@@ -155,6 +155,11 @@ final class StreamStatementReader extends SqlBaseVisitor<Stmt> {
   }
 
   @Override
+  public Stmt visitShowViews(SqlParser.ShowViewsContext show) {
+    return new Stmt.ShowViews();
+  }
+
+  @Override
   public Stmt visitShowGroups(SqlParser.ShowGroupsContext show) {
     return new Stmt.ShowGroups(stream(show.streamName()));
   }

@@ -1,11 +1,15 @@
 package dev.braid.engine.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Ints;
 import dev.braid.core.schema.Column;
 import dev.braid.core.schema.TableSchema;
+import dev.braid.core.time.Durations;
 import dev.braid.engine.error.ErrorCode;
 import dev.braid.engine.names.Heading;
 import dev.braid.engine.row.Image;
+import java.time.Duration;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +35,23 @@ public interface Ttl {
     if (text.matches("(?i)0+|NONE|FOREVER")) {
       return null;
     }
-    if (!text.matches("[+-]?\\d+")) {
+    Duration life;
+    if (text.matches("[+-]?\\d+")) {
+      life = Duration.ofSeconds(requireNonNullElse(Ints.tryParse(text), 0));
+    } else if (Durations.isOne(text)) {
+      life = Durations.parse(text);
+    } else {
       return TtlCondition.of(text, schema, names.get());
     }
-    Integer seconds = Ints.tryParse(text);
-    if (seconds == null || seconds < 0) {
+    if (life.toSeconds() < 1 || life.toSeconds() > Integer.MAX_VALUE) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "TTL cannot be "
               + text
               + ". Give seconds from 1 to "
               + Integer.MAX_VALUE
-              + ", a condition in quotes, or 0 or NONE for no expiry.");
+              + ", a time such as '30 days', a condition in quotes, or 0 or NONE for no expiry.");
     }
-    return (row, written) -> written + seconds * 1000L;
+    long millis = life.toMillis();
+    return (row, written) -> written + millis;
   }
 }

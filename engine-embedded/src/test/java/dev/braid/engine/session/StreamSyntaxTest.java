@@ -87,6 +87,27 @@ class StreamSyntaxTest extends SqlFixture {
   }
 
   @Test
+  void ifNotExistsDoesNotPassAStreamOfADroppedTableForOneOfItsNamesake() throws SQLException {
+    String create = "CREATE CHANGE STREAM IF NOT EXISTS s ON t, u";
+    run(create, create);
+    run("DROP TABLE u", "CREATE TABLE u (k INTEGER PRIMARY KEY)");
+
+    fails("42M04", create).hasMessageContaining("does not capture today's U");
+    run("CREATE CHANGE STREAM IF NOT EXISTS s ON t");
+    pass(Duration.ofDays(8));
+    run("ALTER TABLE t COMPACT");
+    fails("42M04", create);
+  }
+
+  @Test
+  void aTableInPlaceOfAStreamIsToldWhatToName() throws SQLException {
+    fails("42M03", "SHOW CONSUMER GROUPS ON t")
+        .hasMessageContaining("needs a stream, and T is a table. Create one first.");
+    run("CREATE CHANGE STREAM s ON t");
+    fails("42M03", "SHOW CONSUMER GROUPS ON t").hasMessageContaining("such as S.");
+  }
+
+  @Test
   void aGroupIsNotMovedIntoTheFuture() throws SQLException {
     run("CREATE CHANGE STREAM s ON t", "CREATE CONSUMER GROUP g ON s");
     fails("22023", "ALTER CONSUMER GROUP g ON s SEEK '2099-01-01'")

@@ -31,6 +31,19 @@ class TtlTest extends SqlFixture {
   }
 
   @Test
+  void aLifetimeMayBeWrittenWithItsUnit() throws SQLException {
+    create(COLUMNS + "TTL = '2 Days'");
+    run("UPSERT INTO t (k) VALUES (1)");
+    pass(Duration.ofHours(47));
+    assertThat(rows("SELECT k FROM t")).isEqualTo("1");
+    pass(Duration.ofHours(1));
+    assertThat(rows("SELECT COUNT(*) FROM t")).isEqualTo("0");
+
+    fails("22023", "ALTER TABLE t SET TTL = '0s'").hasMessageContaining("TTL cannot be 0s");
+    fails("22023", "ALTER TABLE t SET TTL = '999999999 weeks'");
+  }
+
+  @Test
   void anExpiredRowGivesOneEventWithItsWholePreImageOverAllFamilies() throws SQLException {
     create("(k INTEGER PRIMARY KEY, \"c1\" VARCHAR, \"c2\" VARCHAR, f2.b INTEGER) TTL=3");
     run("UPSERT INTO t VALUES (1, 'v1', 'v2')", "UPSERT INTO t (k, b) VALUES (2, 7)");

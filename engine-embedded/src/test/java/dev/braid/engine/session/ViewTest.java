@@ -29,6 +29,16 @@ class ViewTest extends SqlFixture {
   }
 
   @Test
+  void viewsAreListedWithTheirStreamsAndQueries() throws SQLException {
+    String sql = "SELECT COUNT(*) FROM order_changes";
+    run(VIEW + sql, "CREATE TABLE views (views INTEGER PRIMARY KEY)");
+
+    assertThat(rows("show materialized views")).startsWith("V,ORDER_CHANGES,").endsWith("," + sql);
+    run("DROP MATERIALIZED VIEW v");
+    assertThat(rows("SHOW MATERIALIZED VIEWS")).isEmpty();
+  }
+
+  @Test
   void aBucketIsFinalizedWhenTimePassesItsEndOnAQuietStream() throws SQLException {
     run(
         """

@@ -3,7 +3,10 @@ package dev.braid.core.group;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.source.Feed;
+import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Groups {
   /** Where a group goes on from, and who reads for it. */
   public record Standing(Use use, Position position, int members) {}
+
+  private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
 
   private final CheckpointStore store;
   private final List<Feed> feeds;
@@ -55,6 +60,11 @@ public final class Groups {
     GroupState state = GroupState.of(key(group), entry, feeds);
     state.requireFit(group, feeds, use);
     hold(group, state.destination());
+  }
+
+  /** Whether an instant is later than a source's time by more than clocks may differ. */
+  public static boolean isToCome(Instant moment, Hlc now) {
+    return moment.isAfter(now.toInstant().plus(CLOCK_SLACK));
   }
 
   /** Moves a group, or creates it. Workers that are running finish what they have started first. */

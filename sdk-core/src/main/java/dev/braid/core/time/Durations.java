@@ -17,6 +17,11 @@ public final class Durations {
 
   private Durations() {}
 
+  /** Whether {@link #parse} reads a text. */
+  public static boolean isOne(String text) {
+    return FORM.matcher(text.strip().toLowerCase(Locale.ROOT)).matches();
+  }
+
   /**
    * Reads text such as {@code 500ms}, {@code 7d} or {@code 5 minutes}.
    *
