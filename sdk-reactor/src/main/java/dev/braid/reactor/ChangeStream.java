@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -66,6 +67,11 @@ public final class ChangeStream {
             selection.scopes(),
             selection.until(),
             selection.onGap()));
+  }
+
+  /** What {@link #from} was given, if it was called. */
+  public Optional<Start> start() {
+    return Optional.ofNullable(selection.start());
   }
 
   /**

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.BraidException;
 import dev.braid.core.ChangeEvent;
 import dev.braid.core.Position;
 import dev.braid.core.Start;
@@ -189,12 +188,6 @@ public final class ConsumerGroup {
   public Mono<Void> seek(Start start) {
     return onGroups(
             (groups, feeds) -> {
-              if (start instanceof Start.At at
-                  && Groups.isToCome(at.instant(), feeds.get(0).now())) {
-                throw new BraidException(
-                    at.instant()
-                        + " is still to come, so the group would skip every change until then. Check it, or move the group to now.");
-              }
               Position target = Positions.resolve(start, feeds, Hlc.MAX, () -> Duration.ZERO);
               groups.seek(settings.name, target);
               return target;

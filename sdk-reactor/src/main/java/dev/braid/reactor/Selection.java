@@ -1,5 +1,7 @@
 package dev.braid.reactor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.braid.core.BraidException;
 import dev.braid.core.ChangesExpiredException;
 import dev.braid.core.Position;
@@ -30,19 +32,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link ChangeStream} reads.
  *
+ * @param start null if none was chosen
  * @param until the last instant wanted; {@link #NOW} for the moment of opening, null for no end
  * @param onGap told of each gap that is skipped; null if a gap is an error
  */
 record Selection(
     List<TableName> names,
-    Start start,
+    @Nullable Start start,
     Set<Scope> scopes,
     @Nullable Instant until,
     @Nullable Consumer<ChangesExpiredException> onGap) {
   static final Instant NOW = Instant.MIN;
 
   static Selection of(List<TableName> names) {
-    return new Selection(names, Start.earliest(), EnumSet.allOf(Scope.class), null, null);
+    return new Selection(names, null, EnumSet.allOf(Scope.class), null, null);
   }
 
   /** Whether what is read depends on when the streams are opened. */
@@ -98,7 +101,11 @@ record Selection(
   Position resolveStart(List<Feed> feeds, boolean wholeTransactions, Supplier<Duration> delay)
       throws SQLException {
     Position position =
-        Positions.resolve(start, feeds, NOW.equals(until) ? Hlc.MAX : upTo(feeds), delay);
+        Positions.resolve(
+            requireNonNullElse(start, Start.earliest()),
+            feeds,
+            NOW.equals(until) ? Hlc.MAX : upTo(feeds),
+            delay);
     return wholeTransactions ? WholeTransaction.align(position, feeds) : position;
   }
 

@@ -85,11 +85,22 @@ class StoredGroupTest extends GroupFixture {
   }
 
   @Test
-  void aGroupIsNotMovedIntoTheFuture() {
-    group.seek(Start.earliest()).block(PATIENCE);
-
+  void aGroupIsNeitherStartedInTheFutureNorMovedThere() {
+    Start future = Start.at(Instant.parse("2099-01-01T00:00:00Z"));
     assertThatThrownBy(
-            () -> group.seek(Start.at(Instant.parse("2099-01-01T00:00:00Z"))).block(PATIENCE))
+            () ->
+                orders
+                    .from(future)
+                    .untilNow()
+                    .group("g")
+                    .process(this::finish)
+                    .run()
+                    .block(PATIENCE))
+        .hasMessageContaining("still to come");
+    assertThat(group.info().block(PATIENCE)).isNull();
+
+    group.seek(Start.earliest()).block(PATIENCE);
+    assertThatThrownBy(() -> group.seek(future).block(PATIENCE))
         .hasMessageContaining("still to come");
 
     db.write(1);

@@ -140,6 +140,12 @@ public final class Changefeed implements Output {
       throw new BraidException(
           "A changefeed reads one stream. Make one of all its tables, with CREATE CHANGE STREAM.");
     }
+    // A start in SQL is the stream's creation, which nobody chose.
+    Start chosen = options.isTrusted() ? given.start().orElse(null) : null;
+    if (chosen != null) {
+      requireAgreement(chosen);
+      return stream;
+    }
     if (cursor == null) {
       return scan.equals("no") ? stream : stream.from(Start.snapshot());
     }
@@ -156,6 +162,16 @@ public final class Changefeed implements Output {
                 scan.equals("no")
                     ? Progress.from(Cursor.after(cursor))
                     : Progress.snapshot(cursor))));
+  }
+
+  private void requireAgreement(Start chosen) {
+    boolean scans = chosen instanceof Start.Snapshot;
+    if (cursor != null || (options.get("INITIAL_SCAN") != null && scans == scan.equals("no"))) {
+      throw new BraidException(
+          "The changefeed has two starts: one by --from or from(), and another by its option "
+              + (cursor != null ? "cursor" : "initial_scan")
+              + ". Leave one out.");
+    }
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.braid.delivery.kafka.publish.Publisher;
 import dev.braid.delivery.kafka.publish.TopicNames;
 import dev.braid.reactor.ChangeStream;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Kafka as an {@link Output}: a consumer that reads committed records gets each change exactly
@@ -22,6 +23,8 @@ import java.util.Map;
  */
 public final class Kafka implements Output {
   private static final String TABLE = "{table}";
+  private static final Pattern TABLE_IN_ANY_CASE =
+      Pattern.compile(TABLE, Pattern.LITERAL | Pattern.CASE_INSENSITIVE);
 
   private final Options options;
   private final Brokers brokers;
@@ -32,7 +35,13 @@ public final class Kafka implements Output {
   Kafka(Options options) {
     this.options = options;
     brokers = Brokers.of(options.require("BROKERS", Brokers.FORM), options);
-    topic = options.require("TOPIC", "a topic's name").strip();
+    topic =
+        TABLE_IN_ANY_CASE
+            .matcher(
+                options
+                    .require("TOPIC", "a topic's name, in a target as kafka://HOST:PORT/TOPIC")
+                    .strip())
+            .replaceAll(TABLE);
     TopicNames.requireLegal("TOPIC", topic.replace(TABLE, "T"));
     debezium = options.choice("FORMAT", "json", "debezium").equals("debezium");
     compacted = options.choice("COMPACTION", "none", "key").equals("key");

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import dev.braid.core.ChangeEvent;
+import dev.braid.core.Start;
 import dev.braid.core.time.Hlc;
 import dev.braid.delivery.Delivery;
 import dev.braid.delivery.kafka.Broker;
 import dev.braid.delivery.kafka.Deliveries;
 import dev.braid.reactor.Braid;
+import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.TestDatabase;
 import dev.braid.test.SimulatedPhoenix;
 import java.math.BigDecimal;
@@ -111,6 +113,27 @@ class ChangefeedTest {
                 .get(2)
                 .equals("FINISHED"));
     assertThat(messages("cORDERS", 1)).containsExactly("[1] " + row(2));
+  }
+
+  @Test
+  void aStartThatWasChosenTakesThePlaceOfTheScanAndCannotContradictAnOption() {
+    db.write(1, 1, 1);
+    Changefeed feed = Changefeed.into(into).with(Map.of("envelope", "row"));
+    try (Braid braid = Braid.connect(db.url)) {
+      ChangeStream history = braid.stream("orders_cdc").from(Start.earliest()).untilNow();
+      for (Map<String, String> other :
+          List.of(
+              Map.of("initial_scan", "yes"), Map.of("cursor", timestamps().get(1).toString()))) {
+        assertThatThrownBy(() -> Delivery.start(history, "feed", feed.with(other)))
+            .hasMessageContaining("two starts");
+      }
+      try (Delivery delivery = Delivery.start(history, "feed", feed)) {
+        delivery.terminated().block();
+      }
+    }
+
+    assertThat(messages("ORDERS", 1))
+        .containsExactly("[1] " + row(1), "[1] " + row(2), "[1] " + row(3));
   }
 
   @Test

@@ -42,7 +42,15 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.test.KafkaClusterTestKit;
@@ -50,6 +58,7 @@ import org.apache.kafka.common.test.PreboundSocketFactoryManager;
 import org.apache.kafka.common.test.TestKitNodes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.coordinator.transaction.TransactionMetadata;
+import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
 import org.apache.kafka.server.ServerSocketFactory;
 import org.apache.kafka.test.TestSslUtils;
 
@@ -172,9 +181,11 @@ public final class Broker {
           .setConfigProp("ssl.keystore.type", "PEM")
           .setConfigProp("ssl.keystore.key", pem("PRIVATE KEY", KEYS.getPrivate().getEncoded()))
           .setConfigProp("ssl.keystore.certificate.chain", CERTIFICATE)
+          .setConfigProp("authorizer.class.name", StandardAuthorizer.class.getName())
+          .setConfigProp("allow.everyone.if.no.acl.found", "true")
+          .setConfigProp("super.users", "User:ANONYMOUS")
           // A controlled shutdown more often has the coordinator see partitions with no leader, and
-          // lose
-          // their markers.
+          // lose their markers.
           .setConfigProp("controlled.shutdown.enable", "false")
           .setConfigProp("num.partitions", "3")
           .setConfigProp("auto.create.topics.enable", "false")
@@ -262,6 +273,20 @@ public final class Broker {
         ADMIN
             .createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
             .all());
+  }
+
+  /** Once a topic has any such right, the login has no others on it. */
+  public static void allow(String topic, AclOperation... operations) {
+    ResourcePattern resource = new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL);
+    List<AclBinding> rights =
+        Stream.of(operations)
+            .map(
+                operation ->
+                    new AccessControlEntry("User:relay", "*", operation, AclPermissionType.ALLOW))
+            .map(entry -> new AclBinding(resource, entry))
+            .toList();
+    get(ADMIN.createAcls(rights).all());
+    waitUntil(() -> get(ADMIN.describeAcls(AclBindingFilter.ANY).values()).containsAll(rights));
   }
 
   public static void configure(String topic, String name, String value) {

@@ -26,6 +26,7 @@ import dev.braid.reactor.ChangeStream;
 import dev.braid.reactor.TestDatabase;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.common.acl.AclOperation;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -112,6 +113,31 @@ class LostMarkerTest {
       assertThat(delivery.status().lastError()).contains("has been aborted");
     }
 
+    assertExactlyOnce(topic, orders);
+  }
+
+  @Test
+  void aLoginThatMayNotReadDeliversButNotPastATransactionThatHangs() {
+    loseMarkers(true);
+    Broker.allow(topic, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
+    Kafka writeOnly =
+        Kafka.to(Broker.SASL_ADDRESS, topic)
+            .with(
+                Map.of(
+                    "security.protocol", "SASL_SSL",
+                    "sasl.mechanism", "PLAIN",
+                    "sasl.jaas.config", Broker.LOGIN.formatted(Broker.PASSWORD),
+                    "ssl.truststore.type", "PEM",
+                    "ssl.truststore.certificates", Broker.CERTIFICATE));
+    try (Delivery delivery = Delivery.start(orders, "relay", writeOnly)) {
+      waitUntil(() -> delivery.status().lastError() != null);
+      assertThat(delivery.status().lastError()).contains("let the login Read");
+      assertThat(Broker.written(topic)).hasSize(2);
+    }
+
+    drain(orders, kafka);
+    db.write(2);
+    drain(orders, writeOnly);
     assertExactlyOnce(topic, orders);
   }
 

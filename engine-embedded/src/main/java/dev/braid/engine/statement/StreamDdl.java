@@ -2,7 +2,6 @@ package dev.braid.engine.statement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.braid.core.group.Groups;
 import dev.braid.core.lineage.Cursor;
 import dev.braid.core.time.Hlc;
 import dev.braid.engine.database.StreamDefinitions;
@@ -13,7 +12,6 @@ import dev.braid.engine.syntax.Expr;
 import dev.braid.engine.syntax.Stmt;
 import dev.braid.engine.syntax.StreamStmt;
 import dev.braid.engine.value.Typing;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the DDL of change streams, their groups and their views. */
@@ -80,13 +78,7 @@ final class StreamDdl {
   /** Null for the earliest. */
   private @Nullable Cursor destination(Expr to) {
     if (!(to instanceof Expr.Reference word)) {
-      Instant moment = context.moment(to);
-      if (Groups.isToCome(moment, context.database().resolved())) {
-        throw ErrorCode.INVALID_ARGUMENT.at(
-            to.at(),
-            "That instant is still to come, so the group would skip every change until then. Check it, or write SEEK NOW.");
-      }
-      return Cursor.before(moment);
+      return Cursor.before(context.moment(to));
     }
     return switch (word.toString()) {
       case "EARLIEST" -> null;

@@ -32,6 +32,7 @@ final class Diagnosis {
           Map.entry(
               "(DROP|ALTER|SHOW) CHANGEFEEDS?",
               "A changefeed is a change stream, so write CHANGE STREAM. This is"),
+          Map.entry("SHOW VIEWS", "Write SHOW MATERIALIZED VIEWS. This SHOW is"),
           Map.entry("ALTER TABLE .*RENAME", "Renaming is"),
           Map.entry("(CREATE|DROP) SEQUENCE", "Sequences are"),
           Map.entry("(CREATE|DROP) FUNCTION", "User-defined functions are"),

@@ -40,6 +40,9 @@ public interface Ttl {
       life = Duration.ofSeconds(requireNonNullElse(Ints.tryParse(text), 0));
     } else if (Durations.isOne(text)) {
       life = Durations.parse(text);
+    } else if (text.matches("(?i)(?:[\\d.]++\\s*+[a-z]++\\s*+)++")) {
+      // No condition looks so, and its syntax error would mislead.
+      life = Duration.ZERO;
     } else {
       return TtlCondition.of(text, schema, names.get());
     }
@@ -49,7 +52,7 @@ public interface Ttl {
               + text
               + ". Give seconds from 1 to "
               + Integer.MAX_VALUE
-              + ", a time such as '30 days', a condition in quotes, or 0 or NONE for no expiry.");
+              + ", one number of minutes, hours, days or weeks, as in '30 days', a condition in quotes, or 0 or NONE for no expiry.");
     }
     long millis = life.toMillis();
     return (row, written) -> written + millis;

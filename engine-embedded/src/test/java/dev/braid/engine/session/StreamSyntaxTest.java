@@ -110,7 +110,7 @@ class StreamSyntaxTest extends SqlFixture {
   @Test
   void aGroupIsNotMovedIntoTheFuture() throws SQLException {
     run("CREATE CHANGE STREAM s ON t", "CREATE CONSUMER GROUP g ON s");
-    fails("22023", "ALTER CONSUMER GROUP g ON s SEEK '2099-01-01'")
+    fails("22000", "ALTER CONSUMER GROUP g ON s SEEK '2099-01-01'")
         .hasMessageContaining("still to come");
   }
 

@@ -41,6 +41,7 @@ class TtlTest extends SqlFixture {
 
     fails("22023", "ALTER TABLE t SET TTL = '0s'").hasMessageContaining("TTL cannot be 0s");
     fails("22023", "ALTER TABLE t SET TTL = '999999999 weeks'");
+    fails("22023", "ALTER TABLE t SET TTL = '1 month'").hasMessageContaining("days or weeks");
   }
 
   @Test

@@ -1,9 +1,9 @@
 package dev.braid.core.group;
 
+import dev.braid.core.BraidException;
 import dev.braid.core.Position;
 import dev.braid.core.checkpoint.CheckpointStore;
 import dev.braid.core.source.Feed;
-import dev.braid.core.time.Hlc;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +22,7 @@ public final class Groups {
   /** Where a group goes on from, and who reads for it. */
   public record Standing(Use use, Position position, int members) {}
 
+  /** A client's clock may be this far ahead of the source's. */
   private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
 
   private final CheckpointStore store;
@@ -55,21 +56,17 @@ public final class Groups {
     }
     CheckpointStore.Entry entry = store.load(key(group));
     while (entry == null) {
-      entry = store.swap(key(group), null, GroupState.at(start.call()).toEntry(random));
+      entry =
+          store.swap(key(group), null, GroupState.at(requirePast(start.call())).toEntry(random));
     }
     GroupState state = GroupState.of(key(group), entry, feeds);
     state.requireFit(group, feeds, use);
     hold(group, state.destination());
   }
 
-  /** Whether an instant is later than a source's time by more than clocks may differ. */
-  public static boolean isToCome(Instant moment, Hlc now) {
-    return moment.isAfter(now.toInstant().plus(CLOCK_SLACK));
-  }
-
   /** Moves a group, or creates it. Workers that are running finish what they have started first. */
   public void seek(String group, Position target) throws SQLException {
-    hold(group, target);
+    hold(group, requirePast(target));
     CheckpointStore.Entry stored = store.load(key(group));
     while (true) {
       GroupState moved =
@@ -83,6 +80,19 @@ public final class Groups {
         return;
       }
     }
+  }
+
+  private Position requirePast(Position start) throws SQLException {
+    Instant now = feeds.get(0).now().toInstant();
+    for (Position.Part part : start.parts()) {
+      if (part.progress().start().timestamp().toInstant().isAfter(now.plus(CLOCK_SLACK))) {
+        throw new BraidException(
+            "That instant is still to come, as the source's time is "
+                + now
+                + ", so the group would skip every change until then. Check it and its offset.");
+      }
+    }
+    return start;
   }
 
   /**

@@ -87,6 +87,12 @@ public final class Commit implements Iterable<ChangeEvent> {
     }
   }
 
+  /** It names no values, which must stay out of logs. */
+  @Override
+  public String toString() {
+    return "the changes at " + timestamp;
+  }
+
   @Override
   public Iterator<ChangeEvent> iterator() {
     List<Iterator<PackedEvent>> runs = file == null ? new ArrayList<>(1) : file.runs();

@@ -11,6 +11,7 @@ import dev.braid.delivery.Delivery;
 import dev.braid.delivery.Options;
 import dev.braid.delivery.Output;
 import dev.braid.delivery.Outputs;
+import dev.braid.delivery.webhook.Webhook;
 import dev.braid.reactor.ChangeStream;
 import java.io.IOException;
 import java.util.List;
@@ -90,7 +91,7 @@ final class RelayCommand implements Subcommand {
           if (from != null) {
             StreamOptions.noteIfStored(all.group(name), name, terminal);
           }
-          if (group == null) {
+          if (group == null && output instanceof Webhook) {
             noteIfNew(all, prefix, name, terminal);
           }
           if (newSecret != null) {
@@ -110,7 +111,7 @@ final class RelayCommand implements Subcommand {
         });
   }
 
-  /** A target that differs only by a token looks the same in the output. */
+  /** A URL that differs only by a token looks the same in the output. */
   private static void noteIfNew(
       ChangeStream stream, String prefix, String name, Terminal terminal) {
     List<String> relays =

@@ -1,6 +1,7 @@
 package dev.braid.server.console;
 
 import dev.braid.core.lineage.Topology;
+import dev.braid.core.schema.Identifiers;
 import dev.braid.core.schema.TableName;
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +40,12 @@ record Survey(long taken, List<StreamReport> streams, List<DeliveryReport> deliv
           .orElse(null);
     }
 
+    /** A link that was written by hand may have no quotes. */
+    boolean isNamed(String text) {
+      List<String> parts = Identifiers.parse(text);
+      return parts.isEmpty() ? id().equals(text) : parts.equals(Identifiers.parse(id()));
+    }
+
     Health health() {
       GroupReport worst = choose(null);
       return worst == null ? Health.CURRENT : worst.summary().health();
@@ -72,7 +79,7 @@ record Survey(long taken, List<StreamReport> streams, List<DeliveryReport> deliv
   /** The stream with this id, or for no id the one that is most in need of a look. */
   @Nullable StreamReport choose(@Nullable String id) {
     return streams.stream()
-        .filter(stream -> id == null || stream.id().equals(id))
+        .filter(stream -> id == null || stream.isNamed(id))
         .max(
             Comparator.comparing(StreamReport::health)
                 .thenComparingInt(stream -> stream.groups.size()))

@@ -111,6 +111,9 @@ class ConsoleRoutesTest extends Served {
                 .get("lineage")
                 .isNull())
         .isTrue();
+    assertThat(http.get(VIEW + "?stream=orders_cdc").json().get("stream").asString())
+        .isEqualTo("\"ORDERS_CDC\"");
+    assertThat(http.get(VIEW + "?stream=a%20%22").json().get("stream").isNull()).isTrue();
     assertThat(http.get(VIEW + "?stream=gone").json().get("stream").isNull()).isTrue();
   }
 

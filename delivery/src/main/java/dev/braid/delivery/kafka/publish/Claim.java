@@ -25,7 +25,7 @@ record Claim(long predecessor, long writer) {
 
   private static final Token TEXT = new Token("claim", 1);
   private static final String REMEDY =
-      " To go on, move the delivery's group with SEEK, seek() or braid groups: changes after that point may come twice.";
+      " To go on, move the delivery's group with SEEK, seek() or braid groups, and resume: changes after that point may come twice.";
 
   byte[] toNote() {
     return TEXT.write(
@@ -59,7 +59,7 @@ record Claim(long predecessor, long writer) {
                     + log
                     + ", so nothing shows what Kafka has after "
                     + checkpoint.timestamp().toInstant()
-                    + ". It was deleted, or the cluster or the topic is another than before."
+                    + ". It was deleted, or the cluster or the topic has changed."
                 : "Another relay, with checkpoints of its own, has taken this delivery over in Kafka. It may be a copy of this database. Stop one of the two.")
             + REMEDY);
   }

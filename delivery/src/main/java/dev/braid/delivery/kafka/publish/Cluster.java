@@ -3,6 +3,7 @@ package dev.braid.delivery.kafka.publish;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.braid.delivery.Outage;
 import dev.braid.delivery.Shift;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,10 +99,12 @@ final class Cluster implements AutoCloseable {
 
   /**
    * Finds where a producer that has just been fenced still has a transaction open, with the offset
-   * at which that begins. Topics that the login may not read are left out.
+   * at which that begins.
+   *
+   * @throws Outage if one stays open in a topic that the login may not read, as it may be anyone's
    */
   Map<TopicPartition, Long> hanging(String transactionalId, Collection<String> topics)
-      throws InterruptedException {
+      throws InterruptedException, Outage {
     List<TopicPartition> partitions = new ArrayList<>();
     for (String name : topics) {
       Topic topic = find(name);
@@ -111,13 +114,15 @@ final class Cluster implements AutoCloseable {
     }
     DescribeProducersResult answer = admin.describeProducers(partitions);
     Map<TopicPartition, List<ProducerState>> writers = new LinkedHashMap<>();
+    Map<TopicPartition, Long> unreadable = new LinkedHashMap<>();
     for (TopicPartition partition : partitions) {
       try {
         writers.put(partition, await(answer.partitionResult(partition)).activeProducers());
       } catch (TopicAuthorizationException e) {
-        // To deliver needs no such right.
+        unreadable.put(partition, end(partition, IsolationLevel.READ_UNCOMMITTED));
       }
     }
+    awaitSettled(unreadable);
     // Asked last, so that a successor's transaction is not taken for one that hangs.
     TransactionDescription own =
         await(admin.describeTransactions(List.of(transactionalId)).description(transactionalId));
@@ -134,6 +139,27 @@ final class Cluster implements AutoCloseable {
                               .ifPresent(start -> starts.put(partition, start))));
     }
     return starts;
+  }
+
+  /** Returns when no transaction is open before some offsets. */
+  private void awaitSettled(Map<TopicPartition, Long> ends) throws InterruptedException, Outage {
+    int pauses = 0;
+    for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
+      for (long stable;
+          (stable = end(end.getKey(), IsolationLevel.READ_COMMITTED)) < end.getValue(); ) {
+        if (++pauses > MOST_PAUSES) {
+          throw new Outage(
+              "A transaction is open in "
+                  + end.getKey()
+                  + " from offset "
+                  + stable
+                  + ", and may be one of this delivery's whose end Kafka has lost. If this lasts, let the login Read that topic, which shows whose it is.",
+              Duration.ZERO,
+              null);
+        }
+        Thread.sleep(PAUSE.toMillis());
+      }
+    }
   }
 
   private Topic describe(String name) throws InterruptedException {
