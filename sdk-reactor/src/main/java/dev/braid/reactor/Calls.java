@@ -1,16 +1,13 @@
 package dev.braid.reactor;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
 import dev.braid.core.BraidException;
 import dev.braid.core.jdbc.Sql;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
-import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
-import io.github.resilience4j.reactor.retry.RetryOperator;
-import io.github.resilience4j.reactor.timelimiter.TimeLimiterOperator;
-import io.github.resilience4j.retry.Retry;
-import io.github.resilience4j.retry.RetryConfig;
-import io.github.resilience4j.timelimiter.TimeLimiter;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
@@ -19,10 +16,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -38,37 +39,29 @@ final class Calls {
   /** Classes of SQLSTATE: a refused login, a missing database or schema, a missing right. */
   private static final Set<String> REFUSALS = Set.of("28", "3D", "3F", "42");
 
-  private static final RetryConfig RETRY =
-      RetryConfig.custom()
-          .maxAttempts(Integer.MAX_VALUE)
-          .intervalFunction(
-              IntervalFunction.ofExponentialRandomBackoff(
-                  Duration.ofMillis(20), 2, 0.5, Duration.ofSeconds(2)))
-          .retryOnException(Calls::isOutage)
-          .build();
-
+  private static final IntervalFunction PAUSES =
+      IntervalFunction.ofExponentialRandomBackoff(
+          Duration.ofMillis(20), 2, 0.5, Duration.ofSeconds(2));
+  private static final int MOST_DOUBLINGS = 10;
   private static final CircuitBreakerConfig BREAKER =
       CircuitBreakerConfig.custom()
           .slidingWindowSize(20)
           .minimumNumberOfCalls(10)
           .failureRateThreshold(90)
-          .slowCallDurationThreshold(SOURCE_TIME_LIMIT)
           .waitDurationInOpenState(Duration.ofSeconds(1))
           .permittedNumberOfCallsInHalfOpenState(1)
           .recordException(Calls::isOutage)
           .build();
 
   private final String name;
-  private final Retry retry;
   private final CircuitBreaker breaker;
-  private final TimeLimiter timeLimiter;
+  private final Duration timeLimit;
   private final AtomicReference<@Nullable Throwable> outage = new AtomicReference<>();
 
   Calls(String name, Duration timeLimit) {
     this.name = name;
-    retry = Retry.of(name, RETRY);
     breaker = CircuitBreaker.of(name, BREAKER);
-    timeLimiter = TimeLimiter.of(timeLimit);
+    this.timeLimit = timeLimit;
   }
 
   /** One try, on a thread of Braid's, which also delivers the result. Cancelling interrupts it. */
@@ -91,15 +84,104 @@ final class Calls {
         });
   }
 
-  <R> Mono<R> call(Callable<R> call) {
-    return blocking(call)
-        .onErrorMap(
-            Calls::isDamage,
-            damage -> new BraidException(String.valueOf(damage.getMessage()), damage))
-        .transform(TimeLimiterOperator.of(timeLimiter))
-        .doOnEach(signal -> report(signal.getThrowable()))
-        .transform(CircuitBreakerOperator.of(breaker))
-        .transformDeferred(RetryOperator.of(retry));
+  /** Cancelling interrupts the try that is under way. */
+  <R> Mono<R> call(Callable<R> work) {
+    return Mono.create(
+        sink -> {
+          Call<R> call = new Call<>(work, sink::success, sink::error);
+          sink.onCancel(call);
+          Client.execute(call);
+        });
+  }
+
+  /**
+   * One call, whose first try is made by the thread that runs it. Its outcome is told on a thread
+   * of Braid's that may block. It is not a chain of operators, as it lies on the path of every
+   * commit to its consumer.
+   */
+  final class Call<R> implements Runnable, Disposable {
+    private final Callable<R> work;
+    private final Consumer<R> onResult;
+    private final Consumer<Throwable> onFailure;
+    private volatile @Nullable FutureTask<R> attempt;
+    private volatile boolean disposed;
+    private int failures;
+
+    Call(Callable<R> work, Consumer<R> onResult, Consumer<Throwable> onFailure) {
+      this.work = work;
+      this.onResult = onResult;
+      this.onFailure = onFailure;
+    }
+
+    @Override
+    public void run() {
+      FutureTask<R> task = new FutureTask<>(work);
+      attempt = task;
+      if (disposed) {
+        return;
+      } else if (!breaker.tryAcquirePermission()) {
+        retryLater();
+        return;
+      }
+      // A try that ignores its interrupt keeps its thread, and the next does not wait for it.
+      Future<?> limit =
+          Client.schedule(
+              () -> {
+                if (task.cancel(true)) {
+                  Client.execute(() -> fail(new TimeoutException()));
+                }
+              },
+              timeLimit.toNanos());
+      task.run();
+      limit.cancel(false);
+      if (!task.isCancelled()) {
+        finish(task);
+      } else if (disposed) {
+        breaker.releasePermission();
+      }
+    }
+
+    private void finish(Future<R> done) {
+      R result;
+      try {
+        result = Futures.getDone(done);
+      } catch (ExecutionException e) {
+        fail(requireNonNull(e.getCause()));
+        return;
+      }
+      breaker.onSuccess(0, TimeUnit.NANOSECONDS);
+      report(null);
+      if (!disposed) {
+        onResult.accept(result);
+      }
+    }
+
+    private void fail(Throwable cause) {
+      Throwable failure =
+          isDamage(cause) ? new BraidException(String.valueOf(cause.getMessage()), cause) : cause;
+      breaker.onError(0, TimeUnit.NANOSECONDS, failure);
+      report(failure);
+      if (isOutage(failure)) {
+        retryLater();
+      } else if (!disposed) {
+        onFailure.accept(failure);
+      }
+    }
+
+    private void retryLater() {
+      failures = Math.min(failures + 1, MOST_DOUBLINGS);
+      Client.schedule(
+          () -> Client.execute(this), TimeUnit.MILLISECONDS.toNanos(PAUSES.apply(failures)));
+    }
+
+    @Override
+    public void dispose() {
+      disposed = true;
+      FutureTask<R> task = attempt;
+      if (task != null) {
+        task.cancel(true);
+      }
+    }
   }
 
   /** As {@link #call}, but for a start-up, where a refusal means that something is set wrongly. */
@@ -144,9 +226,7 @@ final class Calls {
   /** One line. A driver's message may go on with a server's stack trace. */
   private String cause(Throwable failure) {
     if (failure instanceof TimeoutException) {
-      return "No answer came in "
-          + timeLimiter.getTimeLimiterConfig().getTimeoutDuration().toMillis()
-          + " ms.";
+      return "No answer came in " + timeLimit.toMillis() + " ms.";
     }
     return String.valueOf(failure instanceof SQLException ? failure.getMessage() : failure)
         .lines()

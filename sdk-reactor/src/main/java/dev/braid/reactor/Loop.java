@@ -4,6 +4,7 @@ import dev.braid.core.machine.Command;
 import dev.braid.core.machine.Machine;
 import dev.braid.core.machine.Outbox;
 import dev.braid.core.source.Feed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
@@ -12,7 +13,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * Drives a {@link Machine}. Its monitor gives the machine one input at a time, on whichever thread
@@ -95,17 +95,38 @@ final class Loop {
         Client.execute(
             () -> {
               waking.set(false);
-              input(input, true);
+              wake(input);
             });
       }
     };
   }
 
   private void input(Runnable input, boolean mayBlock) {
+    List<Runnable> calls = take(input);
+    if (calls != null) {
+      calls.forEach(Client::execute);
+      follower.afterPoll(mayBlock);
+    }
+  }
+
+  /** The thread that a commit has woken makes the first call itself, and so wakes no other. */
+  private void wake(Runnable input) {
+    List<Runnable> calls = take(input);
+    if (calls != null) {
+      calls.stream().skip(1).forEach(Client::execute);
+      follower.afterPoll(calls.isEmpty());
+      if (!calls.isEmpty()) {
+        calls.get(0).run();
+      }
+    }
+  }
+
+  /** Gives the machine an input, and returns the calls that it asks for; null once closed. */
+  private @Nullable List<Runnable> take(Runnable input) {
     Outbox outbox = new Outbox();
     synchronized (this) {
       if (resources.isDisposed()) {
-        return;
+        return null;
       }
       try {
         input.run();
@@ -118,8 +139,9 @@ final class Loop {
         setTimer(outbox.wakeAt());
       }
     }
-    outbox.commands().forEach(this::send);
-    follower.afterPoll(mayBlock);
+    List<Runnable> calls = new ArrayList<>();
+    outbox.commands().forEach(command -> calls.add(callFor(command)));
+    return calls;
   }
 
   private void setTimer(long at) {
@@ -135,26 +157,27 @@ final class Loop {
                 at - Client.now());
   }
 
-  private <R> void send(Command<R> command) {
-    Disposable.Swap call = Disposables.swap();
-    closeWith(call);
+  private <R> Runnable callFor(Command<R> command) {
+    Disposable.Swap handle = Disposables.swap();
     Consumer<Runnable> answer =
         reply -> {
-          resources.remove(call);
-          input(reply, !Schedulers.isInNonBlockingThread());
+          resources.remove(handle);
+          input(reply, true);
         };
-
-    call.update(
+    Calls.Call<R> call =
         (command.target() == Command.Target.SOURCE ? source : store)
-            .call(command.call())
-            .subscribe(
-                result -> answer.accept(() -> command.onReply().accept(result)),
-                failure ->
-                    answer.accept(
-                        () -> {
-                          if (!command.recover().test(failure)) {
-                            machine.fail(failure);
-                          }
-                        })));
+        .new Call<>(
+            command.call(),
+            result -> answer.accept(() -> command.onReply().accept(result)),
+            failure ->
+                answer.accept(
+                    () -> {
+                      if (!command.recover().test(failure)) {
+                        machine.fail(failure);
+                      }
+                    }));
+    handle.update(call);
+    closeWith(handle);
+    return call;
   }
 }

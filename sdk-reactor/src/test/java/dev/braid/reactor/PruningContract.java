@@ -92,7 +92,7 @@ public abstract class PruningContract extends ChangeStreamContract {
   @Test
   public void aGroupThatWaitsForALaterStartLosesNothingWithItsPartitions() {
     ChangeStream stream = limited(CDC);
-    assertThat(process(stream.from(Start.at(Instant.now().plus(Duration.ofHours(1)))))).isEmpty();
+    assertThat(process(stream.from(Start.at(Instant.now().plusSeconds(55))))).isEmpty();
     splitTwice();
     db.write(2);
     assertThat(expire()).isEqualTo(2);
