@@ -50,6 +50,10 @@ import tools.jackson.databind.json.JsonMapper;
 public final class ToKafka {
   private static final int EVENTS = Report.scaled(1_000_000);
   private static final int PARTITIONS = 4;
+
+  /** After one round, compiling the client and the broker still takes a whole core. */
+  private static final int WARM_UPS = 3;
+
   private static final int TRANSACTION_BYTES = 64 << 20;
   private static final String BRAID = "a delivery to Kafka, exactly once";
   private static final String BARE = "a bare transactional producer, with the same records";
@@ -83,7 +87,8 @@ public final class ToKafka {
             Report.inTurn(
                 ImmutableMap.<String, Callable<Double>>of(
                     BRAID, () -> benchmark.rate(topic -> benchmark.deliver(stream, topic)),
-                    BARE, () -> benchmark.rate(benchmark::produce)));
+                    BARE, () -> benchmark.rate(benchmark::produce)),
+                WARM_UPS);
         rates.forEach((path, samples) -> Report.row(path, "events/s", samples.values()));
         Report.row(
             "the delivery's median as a share of that",

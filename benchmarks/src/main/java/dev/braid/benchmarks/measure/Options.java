@@ -16,7 +16,7 @@ public final class Options {
     return Optional.ofNullable(System.getProperty(PREFIX + name));
   }
 
-  /** How many rounds count. One more, before them, warms up. */
+  /** How many rounds count, after those that warm up. */
   public static int rounds(int unlessGiven) {
     return get("rounds").map(Integer::parseInt).orElse(unlessGiven);
   }

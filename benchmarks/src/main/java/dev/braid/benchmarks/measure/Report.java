@@ -31,7 +31,12 @@ public final class Report {
   }
 
   public static void compare(String unit, Map<String, Callable<Double>> paths) throws Exception {
-    inTurn(paths).forEach((path, samples) -> row(path, unit, samples.values()));
+    compare(unit, 1, paths);
+  }
+
+  public static void compare(String unit, int warmUps, Map<String, Callable<Double>> paths)
+      throws Exception {
+    inTurn(paths, warmUps).forEach((path, samples) -> row(path, unit, samples.values()));
   }
 
   /**
@@ -39,7 +44,13 @@ public final class Report {
    * The first round warms up, and does not count.
    */
   public static <K> Map<K, Samples> inTurn(Map<K, Callable<Double>> paths) throws Exception {
-    sample(paths, 1);
+    return inTurn(paths, 1);
+  }
+
+  /** For paths whose code is still being compiled after one round. */
+  public static <K> Map<K, Samples> inTurn(Map<K, Callable<Double>> paths, int warmUps)
+      throws Exception {
+    sample(paths, warmUps);
     return sample(paths, Options.rounds(ROUNDS));
   }
 

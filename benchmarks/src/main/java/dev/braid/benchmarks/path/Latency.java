@@ -19,7 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
@@ -28,8 +28,14 @@ import org.HdrHistogram.Histogram;
 public final class Latency {
   public static final int PARTITIONS = 1_000;
 
+  /**
+   * The end of a subscription and the start of the next make a JVM compile much of the path anew,
+   * which on two cores would be most of the 99th percentile.
+   */
+  public static final int WARM_UPS = 4;
+
   private static final int COMMITS = Report.scaled(1_500);
-  private static final int WARM_UP_COMMITS = Report.scaled(20_000);
+  private static final int WARM_UP_COMMITS = Report.scaled(10_000);
   private static final long PACE = TimeUnit.MILLISECONDS.toNanos(2);
 
   /** Hands on the row of each commit from now on, until its result is closed. */
@@ -48,6 +54,7 @@ public final class Latency {
       ChangeStream stream = braid.stream(orders.stream).from(Start.now());
       Report.compare(
           "ms",
+          WARM_UPS,
           ImmutableMap.of(
               "commit alone, p99", () -> commitAlone(orders),
               "commit to `events()`, p99", p99(orders, events(stream)),
@@ -79,11 +86,11 @@ public final class Latency {
     return event -> rows.accept(requireNonNull(event.after(Order.class)));
   }
 
-  /** The first round, which only warms up, has many more commits and does not pace them. */
+  /** The rounds that warm up have many more commits, and do not pace them. */
   public static Callable<Double> p99(Orders orders, Follower follower) {
-    AtomicBoolean first = new AtomicBoolean(true);
+    AtomicInteger rounds = new AtomicInteger();
     return () ->
-        first.getAndSet(false)
+        rounds.getAndIncrement() < WARM_UPS
             ? p99(orders, follower, WARM_UP_COMMITS, 0)
             : p99(orders, follower, COMMITS, PACE);
   }

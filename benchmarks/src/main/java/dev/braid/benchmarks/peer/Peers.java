@@ -134,6 +134,7 @@ public final class Peers {
     ChangeStream polled = all.throughSql.stream(local.stream).untilNow();
     return compare(
         "events/s",
+        1,
         CatchUp.checked(tables.peer, tally -> all.debezium.catchUp(tables.peer, slot, tally)),
         new Row(
             "`events()` in process",
@@ -160,6 +161,7 @@ public final class Peers {
   private static List<List<String>> latency(Contenders all, Tables tables) throws Exception {
     return compare(
         "ms",
+        Latency.WARM_UPS,
         Latency.p99(tables.peer, all.debezium.follower(tables.peer)),
         new Row(
             "commit to consumer in process, p99",
@@ -171,12 +173,12 @@ public final class Peers {
             Latency.p99(tables.remote, Latency.events(all.overHttp.stream(tables.remote.stream)))));
   }
 
-  private static List<List<String>> compare(String unit, Callable<Double> peer, Row... rows)
-      throws Exception {
+  private static List<List<String>> compare(
+      String unit, int warmUps, Callable<Double> peer, Row... rows) throws Exception {
     List<Callable<Double>> paths =
         Stream.concat(Stream.of(peer), Stream.of(rows).map(Row::sample)).toList();
     Function<Callable<Double>, Samples> samples =
-        Functions.forMap(Report.inTurn(Maps.toMap(paths, path -> path)));
+        Functions.forMap(Report.inTurn(Maps.toMap(paths, path -> path), warmUps));
     return Stream.of(rows)
         .map(
             row ->
