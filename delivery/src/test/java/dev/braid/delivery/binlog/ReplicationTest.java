@@ -192,7 +192,8 @@ class ReplicationTest extends BinlogFixture {
     db.writeRange(0, 200, 1000);
     db.write(777);
     delivery.close();
-    drain();
+    // With larger files the first would still be open, and could grow between two looks at it.
+    drain(stream, Binlog.in(directory).fileSize(100_000));
     serve();
     List<Event> events = new ArrayList<>();
     try (Follower follower = new Follower(port, Follower.USER, Follower.PASSWORD)) {
